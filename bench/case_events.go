@@ -31,10 +31,7 @@ var events = benchCase{
 		if err != nil {
 			return nil, err
 		}
-		if err := r.await(ctx, id, "completed", pollOne); err != nil {
-			return nil, err
-		}
-		calls, err := r.modelCalls(ctx)
+		calls, err := r.completedCalls(ctx, id)
 		if err != nil {
 			return nil, err
 		}

@@ -64,8 +64,7 @@ func (r *rig) onCluster(ctx context.Context, w workload, nodes, calls, runs int)
 
 	r.product.command = func(data, port, modelURL string) *exec.Cmd {
 		cmd := r.serve(data, port, modelURL)
-		// A daily cap that is never reached, since checking one is a write on PostgreSQL.
-		cmd.Env = append(cmd.Env, "BULLPEN_DATABASE_URL="+postgres.URL, fmt.Sprint("BULLPEN_MAX_CALLS=", calls), "BULLPEN_DAILY_TOKENS=1000000000000")
+		cmd.Env = append(cmd.Env, "BULLPEN_DATABASE_URL="+postgres.URL, fmt.Sprint("BULLPEN_MAX_CALLS=", calls))
 		return cmd
 	}
 	var started []*process

@@ -82,6 +82,7 @@ type modelCall struct {
 	Start   float64 `json:"start_ms"`
 	End     float64 `json:"end_ms"`
 	Outcome string  `json:"outcome"`
+	Bytes   int     `json:"bytes"`
 }
 
 func (r *rig) modelCalls(ctx context.Context) (calls []modelCall, err error) {

@@ -1,8 +1,9 @@
-//go:build !unix
+//go:build !linux
 
 package main
 
 import "time"
 
-// ownCPU lets the package compile everywhere.
-func ownCPU() time.Duration { panic("the benchmark runs only on Linux") }
+// These let the package compile everywhere.
+func ownCPU() time.Duration                 { panic("the benchmark runs only on Linux") }
+func processCPU(int) (time.Duration, error) { panic("the benchmark runs only on Linux") }

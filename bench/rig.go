@@ -153,8 +153,21 @@ func (r *rig) usage() (usage, error) {
 	if err != nil {
 		return usage{}, err
 	}
-	stat, statErr := proc.Stat()
+	cpu, cpuErr := processCPU(proc.PID)
 	status, statusErr := proc.NewStatus()
 	const mib = 1 << 20
-	return usage{stat.CPUTime(), float64(status.VmRSS) / mib, float64(status.VmHWM) / mib}, errors.Join(statErr, statusErr)
+	return usage{cpu.Seconds(), float64(status.VmRSS) / mib, float64(status.VmHWM) / mib}, errors.Join(cpuErr, statusErr)
+}
+
+// cpuOf returns the seconds of CPU that the server spends while work goes on.
+func (r *rig) cpuOf(work func() error) (float64, error) {
+	before, err := r.usage()
+	if err != nil {
+		return 0, err
+	}
+	if err := work(); err != nil {
+		return 0, err
+	}
+	after, err := r.usage()
+	return after.cpuSeconds - before.cpuSeconds, err
 }

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+
+	"bullpen/internal/research"
 )
 
 // A workload is a team in the workloads folder, and the model calls that one run of it makes.
@@ -30,6 +32,11 @@ type runRequest struct {
 
 type runState struct {
 	ID, Status, Error string
+	Completed         int `json:"completed_count"`
+	Figures           research.Tally
+	Usage             struct {
+		Dollars float64 `json:"cost_usd"`
+	}
 }
 
 func (r *rig) read(w workload) (string, error) {
@@ -84,12 +91,23 @@ func (r *rig) await(ctx context.Context, id, want string, every time.Duration) e
 		}
 		switch run.Status {
 		case want:
+			if want == "completed" && r.product.savesPresets && run.Usage.Dollars == 0 {
+				return false, fmt.Errorf("run %s cost nothing, so the spending caps were not at work", id)
+			}
 			return true, nil
 		case "pending", "running":
 			return false, nil
 		}
 		return false, fmt.Errorf("run %s is %s, not %s: %s", id, run.Status, want, run.Error)
 	})
+}
+
+// completedCalls awaits a run's completion and returns the simulator's log.
+func (r *rig) completedCalls(ctx context.Context, id string) ([]modelCall, error) {
+	if err := r.await(ctx, id, "completed", pollOne); err != nil {
+		return nil, err
+	}
+	return r.modelCalls(ctx)
 }
 
 // The status route is polled less often under load, where polling would be much of the load.
