@@ -79,21 +79,21 @@ type checker struct {
 	tools, skills []*yaml.Node
 }
 
-func (c *checker) flag(node *yaml.Node, r rule, format string, args ...any) {
+func (c *checker) flag(node *yaml.Node, r Rule, format string, args ...any) {
 	c.flagAt(func() span { return c.text.spanOf(node) }, r, format, args...)
 }
 
 // flagAt takes the place as a function, because finding it is wasted once the list is full.
-func (c *checker) flagAt(place func() span, r rule, format string, args ...any) {
-	c.counts[r.severity]++
-	if c.counts[r.severity] > maxDiagnostics+1 {
+func (c *checker) flagAt(place func() span, r Rule, format string, args ...any) {
+	c.counts[r.Severity]++
+	if c.counts[r.Severity] > maxDiagnostics+1 {
 		return
 	}
-	if c.counts[r.severity] > maxDiagnostics {
-		r.name, format, args = "too-many", "only the first %d %ss are listed; there are more", []any{maxDiagnostics, r.severity}
+	if c.counts[r.Severity] > maxDiagnostics {
+		r.Name, format, args = "too-many", "only the first %d %ss are listed; there are more", []any{maxDiagnostics, r.Severity}
 	}
 	at := place()
-	d := Diagnostic{Severity: r.severity, Rule: r.name, Message: fmt.Sprintf(format, args...)}
+	d := Diagnostic{Severity: r.Severity, Rule: r.Name, Message: fmt.Sprintf(format, args...)}
 	d.Line, d.Column = c.text.position(at.start)
 	d.EndLine, d.EndColumn = c.text.position(at.end)
 	if !c.seen[d] {

@@ -1,6 +1,9 @@
 package presets
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // Severity says whether a problem stops a team from running.
 type Severity string
@@ -28,32 +31,44 @@ func (d Diagnostic) Format(file string) string {
 	return fmt.Sprintf("%s:%d:%d: %s [%s]", file, d.Line, d.Column, d.Message, d.Rule)
 }
 
-type rule struct {
-	name     string
-	severity Severity
+// Rule is one kind of problem.
+type Rule struct {
+	Name     string
+	Severity Severity
+	Finds    string
+}
+
+var rules []Rule
+
+// Rules lists what the checker finds.
+func Rules() []Rule { return slices.Clone(rules) }
+
+func newRule(name string, severity Severity, finds string) Rule {
+	rules = append(rules, Rule{name, severity, finds})
+	return rules[len(rules)-1]
 }
 
 var (
-	ruleSyntax       = rule{"syntax", SeverityError}
-	ruleTooLarge     = rule{"too-large", SeverityError}
-	ruleUnknownKey   = rule{"unknown-key", SeverityError}
-	ruleDuplicateKey = rule{"duplicate-key", SeverityError}
-	ruleMissingKey   = rule{"missing-key", SeverityError}
-	ruleWrongType    = rule{"wrong-type", SeverityError}
-	ruleBadName      = rule{"bad-name", SeverityError}
-	ruleBadLimit     = rule{"bad-limit", SeverityError}
-	ruleBadValue     = rule{"bad-value", SeverityError}
-	ruleDuplicateID  = rule{"duplicate-id", SeverityError}
-	ruleUnknownAgent = rule{"unknown-agent", SeverityError}
-	ruleUnknownTask  = rule{"unknown-task", SeverityError}
-	ruleTaskCycle    = rule{"task-cycle", SeverityError}
-	ruleNotAncestor  = rule{"not-ancestor", SeverityError}
-	ruleBadDebate    = rule{"bad-debate", SeverityError}
-	ruleBadLead      = rule{"bad-lead", SeverityError}
-	ruleLeadTool     = rule{"lead-tool", SeverityWarning}
-	ruleUndeclared   = rule{"undeclared-variable", SeverityError}
-	ruleUnused       = rule{"unused-variable", SeverityWarning}
-	ruleIgnoredKey   = rule{"ignored-key", SeverityWarning}
-	ruleUnknownTool  = rule{"unknown-tool", SeverityWarning}
-	ruleUnknownSkill = rule{"unknown-skill", SeverityWarning}
+	ruleSyntax       = newRule("syntax", SeverityError, "A file that is not one YAML document. Nothing else is checked until it is.")
+	ruleTooLarge     = newRule("too-large", SeverityError, "A file or list that is past a limit")
+	ruleUnknownKey   = newRule("unknown-key", SeverityError, "A misspelled or unknown key")
+	ruleDuplicateKey = newRule("duplicate-key", SeverityError, "A key that is given twice")
+	ruleMissingKey   = newRule("missing-key", SeverityError, "A required key that is absent")
+	ruleWrongType    = newRule("wrong-type", SeverityError, "A list, mapping or value where another is needed")
+	ruleBadName      = newRule("bad-name", SeverityError, "A name or id with characters that it may not have")
+	ruleBadLimit     = newRule("bad-limit", SeverityError, "A number outside its range")
+	ruleBadValue     = newRule("bad-value", SeverityError, "Any other value that its key does not take")
+	ruleDuplicateID  = newRule("duplicate-id", SeverityError, "Two agents, tasks or variables with one name")
+	ruleUnknownAgent = newRule("unknown-agent", SeverityError, "A reference to an agent that does not exist")
+	ruleUnknownTask  = newRule("unknown-task", SeverityError, "A reference to a task that does not exist")
+	ruleTaskCycle    = newRule("task-cycle", SeverityError, "Tasks that wait on each other")
+	ruleNotAncestor  = newRule("not-ancestor", SeverityError, "`input_from` a task that need not have finished")
+	ruleBadDebate    = newRule("bad-debate", SeverityError, "A debate whose sides cannot write their first reports apart")
+	ruleBadLead      = newRule("bad-lead", SeverityError, "A lead without one task of its own and a role to start")
+	ruleLeadTool     = newRule("lead-tool", SeverityWarning, "A research or editing tool on a lead, which works without it")
+	ruleUndeclared   = newRule("undeclared-variable", SeverityError, "A `{name}` with no such variable")
+	ruleUnused       = newRule("unused-variable", SeverityWarning, "A variable that no prompt uses")
+	ruleIgnoredKey   = newRule("ignored-key", SeverityWarning, "`name_zh`, `title_zh` or `description_zh`")
+	ruleUnknownTool  = newRule("unknown-tool", SeverityWarning, "A tool that this installation lacks. The agent works without it.")
+	ruleUnknownSkill = newRule("unknown-skill", SeverityWarning, "A skill that this installation lacks. The agent works without it.")
 )

@@ -1,5 +1,7 @@
 package presets
 
+import "fmt"
+
 // Key is one key of the file format.
 type Key struct {
 	Name   string   `json:"name"`
@@ -7,7 +9,7 @@ type Key struct {
 	Values []string `json:"values,omitempty"` // all the values that it takes, if they are few
 }
 
-// Section is one kind of mapping in a team file. The checker and the editor's completion share it.
+// Section is one kind of mapping in a team file. The checker, the editor's completion and the manual share it.
 type Section struct {
 	List string `json:"list"` // the top-level key that holds these; empty for the file itself
 	Keys []Key  `json:"keys"`
@@ -28,11 +30,11 @@ var teamSection = Section{
 	noun:    "a team",
 	ignored: []string{"name_zh", "title_zh", "description_zh"}, // in some editions of Vibe-Trading's files
 	Keys: []Key{
-		{Name: "name", Help: "A short name: letters, digits, _ and -"},
+		{Name: "name", Help: "A label only: a team goes by the name that it is saved under"},
 		{Name: "title", Help: "The name that people see"},
 		{Name: "description", Help: "What the team is for"},
-		{Name: "keywords", Help: "Words to find the team by"},
-		{Name: "budget_usd", Help: "The most that one run may spend"},
+		{Name: "keywords", Help: "Words by which a question or a search finds the team"},
+		{Name: "budget_usd", Help: "The most that one run may spend, in dollars"},
 		{Name: "lead", Help: "The agent that plans the work and starts the others"},
 		{Name: "agents", Help: "The roles"},
 		{Name: "tasks", Help: "The work, and what waits for what"},
@@ -49,10 +51,10 @@ var agentSection = Section{
 		{Name: "system_prompt", Help: "The standing brief for this role"},
 		{Name: "tools", Help: "The tools that it may call"},
 		{Name: "skills", Help: "The skills that it may load"},
-		{Name: "max_iterations", Help: "Model turns in one attempt (25)"},
-		{Name: "timeout_seconds", Help: "Time for one attempt (300)"},
-		{Name: "max_retries", Help: "New attempts after a failure (2)"},
-		{Name: "model_name", Help: "A model, or provider:model"},
+		{Name: "max_iterations", Help: fmt.Sprintf("Model turns in one attempt: %d by default, up to %d; 0 means %d", defaultIterations, maxIterations, iterationsForZero)},
+		{Name: "timeout_seconds", Help: fmt.Sprintf("Time for one attempt: %d by default or for 0, up to %d", defaultTimeout, maxTimeout)},
+		{Name: "max_retries", Help: fmt.Sprintf("New attempts after a failure: %d by default, up to %d", defaultRetries, maxRetries)},
+		{Name: "model_name", Help: "A model, or provider:model, in place of the default one"},
 		{Name: "temperature", Help: "From 0 to 2"},
 		{Name: "reasoning_effort", Help: "How long a reasoning model thinks", Values: reasoningEfforts},
 	},
@@ -65,8 +67,8 @@ var taskSection = Section{
 		{Name: "id", Help: "The name that other tasks use for this one"},
 		{Name: "agent_id", Help: "The agent that does it"},
 		{Name: "prompt_template", Help: "The assignment"},
-		{Name: "depends_on", Help: "The tasks that must complete first"},
-		{Name: "input_from", Help: "Headings for earlier reports, as heading: task"},
+		{Name: "depends_on", Help: "The tasks that must complete first; it gets their reports"},
+		{Name: "input_from", Help: "Pairs of heading: task, to title an earlier report or get one from further back"},
 		{Name: "debate", Help: "Rounds of answers with another task, as {with: task, rounds: 1}"},
 		{Name: "approval", Help: "true to hold its report until a person approves it", Values: []string{"true", "false"}},
 		{Name: "verdict", Help: "true for a BUY, HOLD or SELL that goes on the record", Values: []string{"true", "false"}},
@@ -79,10 +81,10 @@ var variableSection = Section{
 	Keys: []Key{
 		{Name: "name", Help: "Written as {name} in prompts"},
 		{Name: "description", Help: "The hint on the start form"},
-		{Name: "required", Help: "Whether a run needs it", Values: []string{"true", "false"}},
-		{Name: "type", Help: "What it holds (text)", Values: variableTypes},
+		{Name: "required", Help: "Whether a run with no value and no default is refused", Values: []string{"true", "false"}},
+		{Name: "type", Help: "What it holds: text by default", Values: variableTypes},
 		{Name: "default", Help: "Its value when none is given"},
-		{Name: "options", Help: "The only values that it takes"},
+		{Name: "options", Help: "The only values that it takes, in any letter case"},
 	},
 }
 

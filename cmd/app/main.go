@@ -74,9 +74,13 @@ func main() {
 	}
 }
 
-func execute(ctx context.Context, args []string) error {
-	parser, err := kong.New(&commands{}, kong.Name("bullpen"), kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+func newParser() (*kong.Kong, error) {
+	return kong.New(&commands{}, kong.Name("bullpen"), kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 		kong.Description("Runs teams of AI analysts on investment questions. It never trades."))
+}
+
+func execute(ctx context.Context, args []string) error {
+	parser, err := newParser()
 	if err != nil {
 		return err
 	}

@@ -1,9 +1,7 @@
 package app_test
 
 import (
-	"flag"
 	"fmt"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,11 +14,8 @@ import (
 	"bullpen/internal/apptest"
 	"bullpen/internal/research"
 	"bullpen/internal/tools"
-	"bullpen/presets"
 	"bullpen/schedule/playbook"
 )
-
-var update = flag.Bool("update", false, "rewrite docs/teams.md")
 
 // The teams that Vibe-Trading's users ask for by name: their variables, and the tasks in each layer.
 const compatibleTeams = `commodity_research_team commodity horizon 2-1
@@ -154,58 +149,5 @@ func TestBundledTeams_AreCleanAndRehearseToTheEnd(t *testing.T) {
 				assert.Subset(t, called[task.ID], append(want, tools.WriteFile), task.ID)
 			}
 		})
-	}
-}
-
-func TestDocs_ListTheBundledTeams(t *testing.T) {
-	teams, err := apptest.Start(t, nil).App.Teams(t.Context())
-	require.NoError(t, err)
-	var page strings.Builder
-	page.WriteString("# Bundled teams\n\n<!-- Generated: go test ./internal/app -run TestDocs -update -->\n\n" +
-		"Start one on the Teams page, with `bullpen run NAME --var NAME=VALUE`, or by [asking a question](ask.md). " +
-		"Roles in one step work side by side, and do not see each other's reports unless they debate. " +
-		"To change a team, see [team files](presets.md); the methods that teams share are [skills](skills.md).\n\n" +
-		"No tool gives chain data, social posts, fund flows, bond quotes or a history of implied volatility. Roles that need them search the web, and report what they could not get. " +
-		"A model wrote the briefs. The tests rehearse them on synthetic prices; they have not been tried with a live model.\n")
-	for _, team := range teams {
-		describeTeam(&page, team)
-	}
-	const path = "../../docs/teams.md"
-	if *update {
-		require.NoError(t, os.WriteFile(path, []byte(page.String()), 0o600))
-	}
-	saved, err := os.ReadFile(path)
-	require.NoError(t, err)
-	assert.Equal(t, page.String(), string(saved), "run: go test ./internal/app -run TestDocs -update")
-}
-
-func describeTeam(page *strings.Builder, team app.Team) {
-	preset := team.Report.Preset
-	fmt.Fprintf(page, "\n## %s\n\n`%s`. %s\n\n", team.Title, team.Name, preset.Description)
-	var layers []string
-	for _, roles := range steps(team) {
-		layers = append(layers, strings.Join(roles, ", "))
-	}
-	var onCall []string
-	for _, role := range preset.Roles() {
-		onCall = append(onCall, role.Title())
-	}
-	if onCall != nil {
-		layers = append(layers, "as needed, "+strings.Join(onCall, ", "))
-	}
-	fmt.Fprintf(page, "- Roles: %s\n", strings.Join(layers, " → "))
-	if at := slices.IndexFunc(preset.Tasks, func(task presets.Task) bool { return task.Ballot != nil }); at >= 0 {
-		fmt.Fprintf(page, "- Verdict: %s\n", strings.Join(preset.Tasks[at].Ballot.Words(), ", "))
-	}
-	for _, variable := range preset.Variables {
-		fmt.Fprintf(page, "- `%s`", variable.Name)
-		if !variable.Required {
-			page.WriteString(" (optional)")
-		}
-		page.WriteString(": " + variable.Description)
-		if len(variable.Options) > 0 {
-			page.WriteString(" (" + strings.Join(variable.Options, ", ") + ")")
-		}
-		page.WriteString("\n")
 	}
 }
