@@ -1,82 +1,55 @@
 package main
 
 import (
-	"context"
-	"log"
-	"net/http"
 	"net/url"
-	"os"
-	"path/filepath"
-	"time"
+	"slices"
 )
-
-// A lookUp is a request to a large history, and text that the right answer holds.
-type lookUp struct {
-	row
-	path, want string
-}
 
 const (
 	oldestRun = "stored-000001"
 	someRun   = "stored-"
+	question  = "Should I buy NVDA ahead of earnings"
 )
 
-var lookUps = []lookUp{
-	{row{"list 20 runs with {stored} stored", "ms", under(20)}, "/swarm/runs", someRun},
-	{row{"the same: history page", "ms", under(20)}, "/runs", someRun},
-	{row{"the same: page for a team, status and dates", "ms", under(20)}, "/runs?preset=team_01&status=completed&from=2000-01-01", someRun},
-	{row{"the same: a run, API", "ms", under(20)}, "/swarm/runs/" + oldestRun, rareWord},
-	{row{"the same: a run's page", "ms", under(20)}, "/runs/" + oldestRun, "Team 01"},
-	{row{"search for a common word, API", "ms", under(100)}, "/swarm/runs?q=margins", someRun},
-	{row{"search for a rare word, API", "ms", under(100)}, "/swarm/runs?q=" + rareWord, oldestRun},
-	{row{"search for a common word, page", "ms", under(100)}, "/runs?q=margins", someRun},
-	{row{"search for a rare word, page", "ms", under(100)}, "/runs?q=" + rareWord, oldestRun},
-	{row{"search for two common characters, page", "ms", under(100)}, "/runs?q=" + url.QueryEscape("库存"), someRun},
-	{row{"search for two rare characters, page", "ms", under(100)}, "/runs?q=" + url.QueryEscape(rareChinese), oldestRun},
-	{row{"search for an absent phrase of common words, page", "ms", under(100)}, "/runs?q=%22margins+demand+growth+risk+year%22", "No runs match"},
-}
-
-// history reads from a store with many runs.
-var history = benchCase{
-	name:     "history",
-	oursOnly: true,
-	rows: func() (rows []row) {
-		for _, l := range lookUps {
-			rows = append(rows, l.row)
-		}
-		return rows
-	}(),
-	trial: func(ctx context.Context, r *rig) (values []float64, err error) {
-		if err := r.startSeeded(ctx); err != nil {
-			return nil, err
-		}
-		for _, l := range lookUps {
-			took, err := latency(l.want, func(int) ([]byte, error) { return r.fetch(ctx, http.MethodGet, r.url+l.path, nil) })
-			if err != nil {
-				return nil, err
-			}
-			values = append(values, took)
-		}
-		return values, nil
-	},
-}
-
-func (r *rig) startSeeded(ctx context.Context) error {
-	if r.seeded == "" {
-		if err := r.startWarm(ctx); err != nil {
-			return err
-		}
-		r.server.kill()
-		began := time.Now()
-		if err := seedHistory(ctx, r.data, r.stored); err != nil {
-			return err
-		}
-		log.Printf("stored %d runs in %.0f s", r.stored, time.Since(began).Seconds())
-		r.seeded = filepath.Join(r.dir, "history")
-		if err := os.Rename(r.data, r.seeded); err != nil {
-			return err
-		}
-	}
-	_, err := r.startOn(ctx, r.seeded)
-	return err
-}
+// history asks for all that a long history could slow, and so for every feature that has no size of its own.
+var history = surveyCase("history", survey{subject: "runs", usual: 10_000, fill: fillHistory, visits: slices.Concat(
+	within(atOnce,
+		page("/", someRun), page("/runs", someRun), page("/runs?preset=team_01&status=completed&from=2000-01-01", someRun),
+		page("/runs?status=failed", someRun), page("/runs?before=stored-000100", "stored-000099"), page("/runs/"+oldestRun, rareWord),
+		page("/record", "Hit rate"), page("/record?by=symbol", "Hit rate"), page("/record?team=team_01&by=model", "Hit rate"), page("/record?symbol=S7", "Hit rate"),
+		page("/spending", "team_01"), page("/spending?days=365&by=model", "sim"),
+		page("/presets", "Desk workload"), page("/presets/desk", "Desk workload"), page("/presets/desk/start", "Desk workload"),
+		page("POST /presets/desk/try", "Desk workload").with("yaml={form:desk.yaml}"), page("/ask?q="+url.QueryEscape(question), "NVDA"),
+		page("/skills", "backtesting"), page("/skills/backtesting", "backtesting"),
+		page("/settings", "sim"), page("/settings/prices", "Prices"), page("/settings/caps", "Caps"), page("/settings/tokens", "token"),
+		api("/swarm/runs", someRun), api("/swarm/runs?preset=team_01&status=failed", someRun), api("/swarm/runs/"+oldestRun, rareWord),
+		api("/swarm/record", someRun), api("/swarm/record?by=version&preset=team_01", someRun),
+		api("/swarm/presets", "desk"), api("POST /swarm/route", "NVDA").with(`{"question": "`+question+`"}`),
+		api("/metrics", "runs_running"), api("/readyz", "ok"), api("/openapi.json", "listRuns"),
+		tool("list_runs", `{}`, someRun), tool("get_swarm_status", `{"run_id": "`+oldestRun+`"}`, rareWord), tool("reap_stale_runs", `{}`, "reaped"),
+		tool("list_swarm_presets", `{}`, "desk"), tool("route_prompt", `{"prompt": "`+question+`"}`, "NVDA"),
+		visit{door: doorMCP, request: "resources/list", body: rpc("resources/list", `{}`), want: someRun},
+		visit{door: doorMCP, request: "tools/list", body: rpc("tools/list", `{}`), want: "run_swarm"},
+		command("list", someRun), command("show "+oldestRun, rareWord), command("presets", "desk"), command("tokens list", ""),
+		command("mcp", someRun).with(toolRequest("list_runs", `{}`)+"\n"),
+	),
+	within(searching,
+		page("/runs?q=margins", someRun), page("/runs?q="+rareWord, oldestRun), page("/runs?q=库存", someRun), page("/runs?q="+rareChinese, oldestRun),
+		page("/runs?q=%22margins+demand+growth+risk+year%22", "No runs match"), page("/runs?q=margins&preset=team_01&from=2000-01-01", someRun),
+		api("/swarm/runs?q=margins", someRun), api("/swarm/runs?q="+rareWord, oldestRun),
+		tool("list_runs", `{"query": "margins"}`, someRun), command("list -q "+rareWord, oldestRun),
+	),
+	within(atOnce,
+		api("POST /auth/tokens", "token").with(`{"name": "{new}"}`), api("DELETE /swarm/runs/{spare}", ""),
+		api("POST /swarm/runs/{waiting}/cancel", "cancelled"), tool("cancel_run", `{"run_id": "{waiting}"}`, "cancelled"), command("cancel {waiting}", "").servedOnly(),
+		api("POST /swarm/runs/{waiting}/tasks/task-instant/approval", "").with(`{"decision": "approve"}`), command("approve {waiting} task-instant", "").servedOnly(),
+		api("POST /swarm/runs/{waiting}/tasks/task-instant/notes", "").with(`{"text": "Mind the debt."}`), command("note {waiting} task-instant Hurry.", "").servedOnly(),
+	),
+	within(working,
+		page("POST /presets/instant/start", "Instant workload").with("key={new}"), api("POST /swarm/runs/{spare}/retry", "instant"),
+		api("POST /swarm/runs/{spare}/replay", "instant"), api("POST /swarm/runs/{spare}/follow-up", "id").with(`{"question": "Why?"}`),
+		tool("run_swarm", `{"preset_name": "instant"}`, "REPORT-OF"), tool("retry_run", `{"run_id": "{spare}", "wait_seconds": 60}`, "REPORT-OF"),
+		chat("a question", "instant", ""), command("run instant", "REPORT-OF"),
+	),
+	[]visit{api("POST /swarm/record/settle", "ok"), command("backup", "Saved and checked").servedOnly()},
+)})

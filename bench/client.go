@@ -11,11 +11,18 @@ import (
 	"time"
 )
 
-// open sends a request, with body as JSON unless it is bytes, and returns the body of a successful response.
+// A form is a request's body as a browser encodes it.
+type form string
+
+// open sends a request, with body as JSON unless it is bytes or a form, and returns the body of a successful response.
 func (r *rig) open(ctx context.Context, method, url string, body any) (io.ReadCloser, error) {
 	var payload bytes.Buffer
+	kind := "application/json"
 	if file, is := body.([]byte); is {
 		payload.Write(file)
+	} else if fields, is := body.(form); is {
+		payload.WriteString(string(fields))
+		kind = "application/x-www-form-urlencoded"
 	} else if body != nil {
 		if err := json.NewEncoder(&payload).Encode(body); err != nil {
 			return nil, err
@@ -26,7 +33,7 @@ func (r *rig) open(ctx context.Context, method, url string, body any) (io.ReadCl
 		return nil, err
 	}
 	request.Header.Set("Authorization", "Bearer "+r.token)
-	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set("Content-Type", kind)
 	request.Header.Set("Accept", "application/json, text/event-stream")
 	response, err := r.client.Do(request)
 	if err != nil {

@@ -24,8 +24,6 @@ type lab struct {
 	options
 	dir, token, simulator string
 	bullpen, langGraph    product
-	// seeded is the store of the history case, which its trials share since they only read.
-	seeded string
 }
 
 func newLab(ctx context.Context, o options, chosen []benchCase) (*lab, error) {

@@ -12,6 +12,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"io"
 	"log"
 	"os"
 	"os/signal"
@@ -22,7 +23,7 @@ import (
 )
 
 // cases are measured, and printed, in this order.
-var cases = []benchCase{skewed, chain, wide, committees, startUp, crash, events, cancellation, inspect, importing, figures, openBB, mcpCalls, history, scheduled, machines, calculations, growth, toolCall}
+var cases = []benchCase{skewed, chain, wide, committees, startUp, crash, events, cancellation, inspect, importing, figures, history, manyJobs, manyTasks, longReport, manyTeams, manySymbols, manyRows, scheduled, machines, calculations, growth, toolCall}
 
 // A benchCase is one experiment. Each trial has a new server and an empty store.
 type benchCase struct {
@@ -33,12 +34,14 @@ type benchCase struct {
 	trial func(context.Context, *rig) ([]float64, error)
 	// besidePandas replaces trial in a case that needs no server. It returns both sides' values.
 	besidePandas func(context.Context, *lab) (ours, theirs []float64, err error)
+	// table replaces rows in a case that prints its own. It returns whether the targets were met.
+	table func(io.Writer, series) bool
 }
 
 type options struct {
 	cases, binary, modelsim, workloads, langgraph, node, python string
-	trials, committees, stored                                  int
-	peer                                                        bool
+	trials, committees                                          int
+	peer, byCPU                                                 bool
 }
 
 func main() {
@@ -48,7 +51,7 @@ func main() {
 	flag.IntVar(&o.trials, "trials", 3, "trials of each case; the table shows the median")
 	flag.BoolVar(&o.peer, "peer", true, "measure LangGraph and pandas too; -peer=false leaves them out")
 	flag.IntVar(&o.committees, "committees", 200, "runs that the committees case starts at once")
-	flag.IntVar(&o.stored, "stored", 100_000, "runs that the history case stores")
+	flag.BoolVar(&o.byCPU, "cpu", false, "in the cases with two sizes, count processor time in place of the clock's, for a busy machine")
 	flag.StringVar(&o.binary, "binary", "", "a built Bullpen to measure (default: build ./cmd/app)")
 	flag.StringVar(&o.modelsim, "modelsim", "bench/modelsim", "`folder` of the model simulator's source")
 	flag.StringVar(&o.workloads, "workloads", "bench/workloads", "`folder` of the workloads")
@@ -68,8 +71,8 @@ func run(o options) error {
 	if err != nil {
 		return err
 	}
-	if min(o.trials, o.committees, o.stored) < 1 {
-		return errors.New("-trials, -committees and -stored must be at least 1")
+	if min(o.trials, o.committees) < 1 {
+		return errors.New("-trials and -committees must be at least 1")
 	}
 	lab, err := newLab(ctx, o, chosen)
 	if err != nil {

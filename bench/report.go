@@ -100,7 +100,7 @@ func (res result) line(i int) (cells []string, missed bool) {
 
 // report prints the table and returns whether every case ran and no target was missed.
 func report(w io.Writer, o options, results []result) bool {
-	sizes := strings.NewReplacer("{committees}", strconv.Itoa(o.committees), "{stored}", strconv.Itoa(o.stored))
+	sizes := strings.NewReplacer("{committees}", strconv.Itoa(o.committees))
 	passed := true
 	var failures, heading string
 	for _, res := range results {
@@ -108,7 +108,9 @@ func report(w io.Writer, o options, results []result) bool {
 		if res.besidePandas != nil {
 			peer = "pandas and NumPy"
 		}
-		if peer != heading {
+		if res.table != nil {
+			passed, heading = res.table(w, res.ours) && passed, ""
+		} else if peer != heading {
 			heading = peer
 			fmt.Fprintf(w, "\n| Case | Bullpen | %s | Ratio | Target | Met |\n|---|---|---|---|---|---|\n", peer)
 		}
