@@ -10,6 +10,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"bullpen/internal/plaintext"
 	"bullpen/internal/research"
 )
 
@@ -71,7 +72,7 @@ func (v Variable) accept(value string) (string, error) {
 	if length := utf8.RuneCountInString(value); length > MaxValueLength {
 		return "", fmt.Errorf("is too long: %d characters, of at most %d (attach long material as a file)", length, MaxValueLength)
 	}
-	if !utf8.ValidString(value) || strings.ContainsRune(value, 0) {
+	if !plaintext.Valid(value) {
 		return "", errors.New("is not plain UTF-8 text")
 	}
 	if len(v.Options) > 0 {

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"go.yaml.in/yaml/v4"
+
+	"bullpen/internal/plaintext"
 )
 
 // Starter is the file that a new team begins as.
@@ -14,7 +16,7 @@ var Starter string
 
 // Copy gives a team file another name and marks its title as a copy. The rest of the text stays as it is.
 func Copy(source, name string) string {
-	source = Normalize(source)
+	source = plaintext.Decode(source)
 	documents, err := loadDocuments(source)
 	if err != nil || len(documents) == 0 || documents[0].Kind != yaml.MappingNode {
 		return source

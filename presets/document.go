@@ -7,8 +7,8 @@ import (
 
 	"go.yaml.in/yaml/v4"
 	"go.yaml.in/yaml/v4/plugin/loaderlimits"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"bullpen/internal/plaintext"
 )
 
 // MaxSourceBytes is the size of the largest team file.
@@ -20,23 +20,15 @@ const (
 	nodeBytes        = 32 // what a node costs against maxExpandedBytes, besides its text
 )
 
-// Normalize gives a file's text as an editor shows it: UTF-8, with no byte order mark and plain line ends.
-// Diagnostics count positions in this text.
-func Normalize(source string) string {
-	if decoded, _, err := transform.String(unicode.BOMOverride(transform.Nop), source); err == nil {
-		source = decoded
-	}
-	return strings.ReplaceAll(strings.ReplaceAll(source, "\r\n", "\n"), "\r", "\n")
-}
-
 // parse returns the file's one document, or nil after reporting why there is none.
+// Diagnostics count positions in the decoded text.
 func (c *checker) parse(source string) *yaml.Node {
 	top := func() span { return c.text.restOfLine(0) }
 	if len(source) > MaxSourceBytes {
 		c.flagAt(top, ruleTooLarge, "the file is larger than %d MiB; attach long material to a run instead", MaxSourceBytes>>20)
 		return nil
 	}
-	c.text = sourceText{Normalize(source)}
+	c.text = sourceText{plaintext.Decode(source)}
 	documents, err := loadDocuments(c.text.string)
 	switch {
 	case err != nil:

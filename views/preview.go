@@ -8,10 +8,11 @@ import (
 	"net/http"
 	"path"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/a-h/templ"
 	"github.com/dustin/go-humanize"
+
+	"bullpen/internal/plaintext"
 )
 
 // Past these, a preview shows the start of a file and says so.
@@ -33,18 +34,18 @@ func Preview(name string, content []byte) templ.Component {
 		// Inside an img element, even SVG runs no script and fetches nothing.
 		return previewImage(name, "data:"+mediaType+";base64,"+base64.StdEncoding.EncodeToString(content))
 	}
-	content = bytes.TrimPrefix(content, []byte("\ufeff"))
+	text := plaintext.Decode(content)
 	switch {
-	case len(content) == 0:
+	case text == "":
 		return previewNote("This file is empty.")
-	case !utf8.Valid(content) || bytes.IndexByte(content, 0) >= 0:
+	case !plaintext.Valid(text):
 		return previewNote("This file is not a picture or UTF-8 text, so it has no preview. Download it to open it.")
 	case extension == ".csv" || extension == ".tsv":
-		return previewCSV(content)
-	case len(content) <= maxPreviewText && (extension == ".md" || extension == ".markdown"):
-		return Report(string(content))
+		return previewCSV(text)
+	case len(text) <= maxPreviewText && (extension == ".md" || extension == ".markdown"):
+		return Report(text)
 	default:
-		return previewPlain(content)
+		return previewPlain(text)
 	}
 }
 
@@ -60,12 +61,12 @@ func imageType(extension string, content []byte) string {
 	return ""
 }
 
-func previewPlain(content []byte) templ.Component {
-	if len(content) > maxPreviewText {
-		note := fmt.Sprintf("Showing the first %s of %s. Download the file for the rest.", size(maxPreviewText), size(int64(len(content))))
-		return templ.Join(previewNote(note), previewText(string(bytes.ToValidUTF8(content[:maxPreviewText], nil))))
+func previewPlain(text string) templ.Component {
+	if len(text) > maxPreviewText {
+		note := fmt.Sprintf("Showing the first %s of %s. Download the file for the rest.", size(maxPreviewText), size(int64(len(text))))
+		return templ.Join(previewNote(note), previewText(strings.ToValidUTF8(text[:maxPreviewText], "")))
 	}
-	return previewText(indentJSON(string(content)))
+	return previewText(indentJSON(text))
 }
 
 // indentJSON lays out text that is JSON, and returns any other text as it is.

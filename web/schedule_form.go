@@ -10,6 +10,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"bullpen/internal/plaintext"
 	"bullpen/internal/research"
 	"bullpen/schedule"
 	"bullpen/schedule/channel"
@@ -83,7 +84,7 @@ func readJobForm(c echo.Context) (views.JobForm, error) {
 	values, err := c.FormParams()
 	form := views.JobForm{
 		ID: values.Get("id"), Revision: values.Get("revision"), Title: values.Get("title"), Team: values.Get("preset_name"),
-		Prompt: strings.ReplaceAll(values.Get("prompt"), "\r\n", "\n"), Vars: research.Vars{},
+		Prompt: plaintext.Decode(values.Get("prompt")), Vars: research.Vars{},
 		Watchlist: values.Get("watchlist"), WatchlistVar: values.Get("watchlist_var"), Budget: values.Get("budget_usd"),
 		Picks: when.Picks{
 			Repeat: when.Repeat(values.Get("repeat")), Time: values.Get("time"), Weekdays: values["weekday"], Date: values.Get("date"),
@@ -94,7 +95,7 @@ func readJobForm(c echo.Context) (views.JobForm, error) {
 	}
 	for key := range values {
 		if name, isVariable := strings.CutPrefix(key, views.VariablePrefix); isVariable && values.Get(key) != "" {
-			form.Vars[name] = strings.ReplaceAll(values.Get(key), "\r\n", "\n")
+			form.Vars[name] = plaintext.Decode(values.Get(key))
 		}
 	}
 	return form, err

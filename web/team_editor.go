@@ -9,6 +9,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"bullpen/internal/app"
+	"bullpen/internal/plaintext"
 	"bullpen/internal/research"
 	"bullpen/presets"
 	"bullpen/views"
@@ -94,7 +95,7 @@ func (s *Server) saveDraft(c echo.Context) error {
 	if _, err := readUploads(c); err != nil {
 		return err
 	}
-	ctx, name, yaml := c.Request().Context(), c.Param("name"), presets.Normalize(c.FormValue("yaml"))
+	ctx, name, yaml := c.Request().Context(), c.Param("name"), plaintext.Decode(c.FormValue("yaml"))
 	base, err := versionField(c, "base")
 	if err != nil {
 		return err

@@ -7,12 +7,12 @@ import (
 	"net/http"
 	"path"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/dustin/go-humanize"
 	"github.com/labstack/echo/v4"
 
 	"bullpen/internal/app"
+	"bullpen/internal/plaintext"
 	"bullpen/internal/research"
 	"bullpen/presets"
 	"bullpen/views"
@@ -35,9 +35,9 @@ func (s *Server) importTeams(c echo.Context) error {
 		if err != nil {
 			return err
 		}
-		name, yaml := presets.NameFrom(strings.TrimSuffix(file.Filename, path.Ext(file.Filename))), presets.Normalize(string(content))
+		name, yaml := presets.NameFrom(strings.TrimSuffix(file.Filename, path.Ext(file.Filename))), plaintext.Decode(content)
 		_, err = s.app.CreateTeam(c.Request().Context(), name, yaml)
-		editable := utf8.ValidString(yaml) && !strings.ContainsRune(yaml, 0) && len(yaml) <= presets.MaxSourceBytes
+		editable := plaintext.Valid(yaml) && len(yaml) <= presets.MaxSourceBytes
 		switch {
 		case err == nil && len(files) == 1:
 			return redirect(c, views.TeamURL(name))

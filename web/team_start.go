@@ -12,10 +12,10 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"bullpen/internal/app"
+	"bullpen/internal/plaintext"
 	"bullpen/internal/research"
 	"bullpen/internal/store"
 	"bullpen/internal/tools"
-	"bullpen/presets"
 	"bullpen/views"
 )
 
@@ -109,7 +109,7 @@ func readStartForm(c echo.Context, posted *multipart.Form, form *views.StartForm
 	form.Question, form.Values = c.FormValue("question"), research.Vars{}
 	for field, values := range posted.Value {
 		if name, ok := strings.CutPrefix(field, views.VariablePrefix); ok {
-			form.Values[name] = presets.Normalize(values[0])
+			form.Values[name] = plaintext.Decode(values[0])
 		}
 	}
 	for _, variable := range form.Team.Report.Preset.Variables {

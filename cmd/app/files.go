@@ -6,11 +6,11 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/dustin/go-humanize"
 
 	"bullpen/internal/app"
+	"bullpen/internal/plaintext"
 	"bullpen/presets"
 )
 
@@ -42,8 +42,8 @@ func readTeamFile(path string) (string, error) {
 		return "", err
 	}
 	// JSON would replace bad bytes without a word.
-	text := presets.Normalize(string(content))
-	if !utf8.ValidString(text) {
+	text := plaintext.Decode(content)
+	if !plaintext.Valid(text) {
 		return "", badInput("%s is not UTF-8 text; save it as UTF-8", path)
 	}
 	if text == "" {

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"bullpen/internal/plaintext"
 	"bullpen/internal/research"
-	"bullpen/presets"
 	"bullpen/presets/route"
 )
 
@@ -59,8 +59,8 @@ type RouteRequest struct {
 }
 
 func cleanQuestion(question string) (string, error) {
-	question = strings.TrimSpace(presets.Normalize(question))
-	if !utf8.ValidString(question) || strings.ContainsRune(question, 0) {
+	question = strings.TrimSpace(plaintext.Decode(question))
+	if !plaintext.Valid(question) {
 		return "", invalid("the question is not plain UTF-8 text")
 	}
 	if length := utf8.RuneCountInString(question); length > MaxQuestionLength {

@@ -5,13 +5,12 @@ import (
 	"path"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/dustin/go-humanize"
 
 	"bullpen/internal/document"
+	"bullpen/internal/plaintext"
 	"bullpen/internal/research"
-	"bullpen/presets"
 )
 
 // The limits on a run's attachments.
@@ -44,12 +43,12 @@ func (a Attachment) clean(ctx context.Context) (_ Attachment, err error) {
 		return a, research.Errorf(research.FaultInvalid, "the attachment %s has both text and base64; give one", a.Name)
 	}
 	if len(a.File) == 0 {
-		a.Text = presets.Normalize(a.Text)
+		a.Text = plaintext.Decode(a.Text)
 	} else if a.Text, err = document.Text(ctx, a.File); err != nil {
 		return a, research.Errorf(research.FaultInvalid, "the attachment %s cannot be read: %v", a.Name, err)
 	}
 	a.File = nil
-	if !utf8.ValidString(a.Text) || strings.ContainsRune(a.Text, 0) {
+	if !plaintext.Valid(a.Text) {
 		return a, research.Errorf(research.FaultInvalid, "the attachment %s is not text; save it as PDF, .xlsx, or UTF-8 text or CSV", a.Name)
 	}
 	if strings.TrimSpace(a.Text) == "" {

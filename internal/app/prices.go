@@ -10,6 +10,7 @@ import (
 	"bullpen/internal/document"
 	"bullpen/internal/excerpt"
 	"bullpen/internal/market"
+	"bullpen/internal/plaintext"
 	"bullpen/internal/research"
 	"bullpen/internal/store"
 )
@@ -85,7 +86,7 @@ func readPrices(content []byte, options market.FileOptions) (market.Series, erro
 	case document.IsPDF(content):
 		return refuse("prices are imported from CSV or Excel; a PDF can be attached to a run instead")
 	case !document.IsWorkbook(content):
-		return market.ReadPriceFile(document.Decode(content), options)
+		return market.ReadPriceFile(plaintext.Decode(content), options)
 	}
 	sheets, err := document.Sheets(content)
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"bullpen/internal/plaintext"
 	"bullpen/internal/research"
 	"bullpen/internal/store"
 	"bullpen/presets"
@@ -59,7 +60,7 @@ func (a *App) PlanReplay(ctx context.Context, request ReplayRequest) (store.Plan
 		}
 		run.YAML = team.YAML
 	}
-	if saved, err := a.Team(ctx, run.TeamName); err == nil && saved.YAML == presets.Normalize(run.YAML) {
+	if saved, err := a.Team(ctx, run.TeamName); err == nil && saved.YAML == plaintext.Decode(run.YAML) {
 		run.YAML = "" // the text is the saved version, and is named as such
 	}
 	team, err := a.teamToRun(ctx, run)

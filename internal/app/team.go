@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"bullpen/internal/plaintext"
 	"bullpen/internal/research"
 	"bullpen/internal/store"
 	"bullpen/presets"
@@ -30,7 +31,7 @@ func newTeam(ref research.TeamRef, checked checkedTeam) Team {
 
 // teamFromText checks a file that is at hand.
 func (a *App) teamFromText(ref research.TeamRef, yaml string) Team {
-	yaml = presets.Normalize(yaml)
+	yaml = plaintext.Decode(yaml)
 	ref.Digest = store.Digest(yaml)
 	checked, _ := a.checked.get(ref.Digest, func() (string, error) { return yaml, nil })
 	if checked.report == nil { // a read of the same digest from the database failed meanwhile

@@ -8,8 +8,7 @@ import (
 	"fmt"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"bullpen/internal/plaintext"
 )
 
 // MaxTextBytes bounds the text that is taken from one document.
@@ -33,7 +32,7 @@ func Text(ctx context.Context, content []byte) (string, error) {
 	case IsPDF(content):
 		return pdfText(ctx, content)
 	case !IsWorkbook(content):
-		return Decode(content), nil
+		return plaintext.Decode(content), nil
 	}
 	sheets, err := Sheets(content)
 	var text strings.Builder
@@ -44,10 +43,4 @@ func Text(ctx context.Context, content []byte) (string, error) {
 		err = errors.New("its sheets are empty")
 	}
 	return text.String(), err
-}
-
-// Decode reads UTF-8, or UTF-16 with its byte order mark, and ends every line with \n.
-func Decode(content []byte) string {
-	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), content) // neither decoder fails
-	return strings.ReplaceAll(strings.ReplaceAll(string(decoded), "\r\n", "\n"), "\r", "\n")
 }

@@ -3,7 +3,8 @@ package research
 import (
 	"strings"
 	"time"
-	"unicode/utf8"
+
+	"bullpen/internal/plaintext"
 )
 
 // Letter is one piece of a run's mail. It reaches its reader once, before that reader's next model call.
@@ -55,13 +56,13 @@ const MaxLetterBytes = 32 << 10
 
 // LetterText gives the one spelling of a letter's text, or says why it cannot be sent.
 func LetterText(text string) (string, error) {
-	text = strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n"))
+	text = strings.TrimSpace(plaintext.Decode(text))
 	switch {
 	case text == "":
 		return "", Errorf(FaultInvalid, "the message is empty")
 	case len(text) > MaxLetterBytes:
 		return "", Errorf(FaultInvalid, "the message has %d bytes, and the limit is %d", len(text), MaxLetterBytes)
-	case !utf8.ValidString(text) || strings.ContainsRune(text, 0):
+	case !plaintext.Valid(text):
 		return "", Errorf(FaultInvalid, "the message is not plain text")
 	}
 	return text, nil

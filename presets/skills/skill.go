@@ -11,8 +11,8 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"bullpen/internal/plaintext"
 	"bullpen/internal/research"
-	"bullpen/presets"
 )
 
 // The limits of a skill. Those of its name and description are the format's own.
@@ -45,8 +45,8 @@ func Parse(source string) (Skill, error) {
 	if len(source) > MaxBytes {
 		return Skill{}, invalid("a skill may be at most %d KiB; attach long material to a run instead", MaxBytes>>10)
 	}
-	source = strings.TrimSpace(presets.Normalize(source)) + "\n"
-	if !utf8.ValidString(source) || strings.ContainsRune(source, 0) {
+	source = strings.TrimSpace(plaintext.Decode(source)) + "\n"
+	if !plaintext.Valid(source) {
 		return Skill{}, invalid("the file is not text; save it as UTF-8")
 	}
 	front, body, err := splitFrontMatter(source)

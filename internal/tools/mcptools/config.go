@@ -14,7 +14,7 @@ import (
 	"slices"
 	"strings"
 
-	"bullpen/internal/document"
+	"bullpen/internal/plaintext"
 	"bullpen/internal/research"
 	"bullpen/internal/tools"
 )
@@ -54,7 +54,7 @@ func Load(path, dataDir string) (Servers, error) {
 	}
 	var servers Servers
 	if err == nil {
-		servers, err = parse([]byte(document.Decode(content)))
+		servers, err = parse([]byte(plaintext.Decode(content)))
 	}
 	if err != nil {
 		return nil, research.Errorf(research.FaultInvalid, "the MCP servers in %s cannot be used: %v", path, err)

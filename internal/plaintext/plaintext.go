@@ -1,0 +1,20 @@
+// Package plaintext is the one place where a user's bytes become text, and that text a grid of cells.
+package plaintext
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Decode gives content as an editor shows it. It reads UTF-8, or UTF-16 with its byte order mark,
+// and ends every line with \n. Other bytes stay as they are, for Valid to refuse.
+func Decode[Content string | []byte](content Content) string {
+	text, _, _ := transform.String(unicode.BOMOverride(transform.Nop), string(content)) // neither decoder fails
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+}
+
+// Valid reports whether text can be stored and sent to a model as it is.
+func Valid(text string) bool { return utf8.ValidString(text) && !strings.ContainsRune(text, 0) }
