@@ -91,9 +91,17 @@ func (l *Library) trace(f *finding) {
 }
 
 func (f findings) explain() string {
-	cell := f.miss.describe(0)
-	where := strings.Join(slices.DeleteFunc([]string{cell.Symbol, cell.Label, cell.Date}, func(part string) bool { return part == "" }), ", ")
-	return strings.Replace(fmt.Sprintf("%s has %s (%s), but %s.", f.miss.piece.ID(), cell.Text, where, f.objection), " ()", "", 1)
+	return fmt.Sprintf("%s has %s, but %s.", f.miss.piece.ID(), f.miss.cite(), f.objection)
+}
+
+// cite words a cell for a note: "232.71 (AAPL, close, 2026-11-03)".
+func (e entry) cite() string {
+	cell := e.describe(0)
+	where := slices.DeleteFunc([]string{cell.Symbol, cell.Label, cell.Date}, func(part string) bool { return part == "" })
+	if len(where) == 0 {
+		return cell.Text
+	}
+	return fmt.Sprintf("%s (%s)", cell.Text, strings.Join(where, ", "))
 }
 
 func (l *Library) cited(numbers []int) (pieces []*piece, missing []string) {

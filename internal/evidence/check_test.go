@@ -119,8 +119,11 @@ func TestCheck_ACalculationIsNoBetterThanItsInputs(t *testing.T) {
 		calculation(6, `{"result": 177.7}`, operand("177.7", research.OperandAssumption, "")),
 		calculation(7, `{"result": 99.75}`, operand("33.25", research.OperandSetting, "")),
 		calculation(8, `{"result": 528.36}`, operand("264.18", research.OperandFact, "E5")),
+		calculation(9, `{"result": 229.449}`, operand("229.449", research.OperandFact, "E1")),
 	)
 	for report, want := range map[string]research.FigureKind{
+		"The lower close is 229.45 [E9].":  derived,
+		"It trades at 229.45 [E9].":        unsupported,
 		"Volatility is 27.3% [E2].":        derived,
 		"The window is 63.5 [E2].":         unsupported,
 		"Support is at 181.30 [E3].":       unsupported,
@@ -204,6 +207,62 @@ func TestCheck_RefusesAnotherRowOrYear(t *testing.T) {
 	}
 	rows := attached(`{"data": [["2026-11-02", 229.45], ["2026-11-03", 232.71]]}`)
 	assert.Equal(t, []research.FigureKind{observed, unsupported}, kinds(check("It was 229.45 on 2 November [E1]. It was 232.71 on 2 November [E1].", rows...)))
+}
+
+func TestCheck_RefusesACellWhenTheSentenceNamesItsNeighbour(t *testing.T) {
+	rows := [][]string{{"In millions", "2025", "2024"}, {"Revenue:", "", ""}, {"EMEA", "310.5", "290.1"}, {"Americas", "620.4", "575.9"}, {"", "930.9", "866.0"},
+		{"Costs:", "", ""}, {"Salaries and fees", "41.2", "39.8"}, {"Pensions(1)", "12.7", "11.3"}, {"Total pensions and leave", "15.9", "14.4"}}
+	prose := "Depreciation was $2.5 million, $2.6 million and $2.4 million in 2025, 2024 and 2023, respectively. The legal reserve for the patent case is $7.7 million."
+	for layout, lay := range layouts {
+		pieces := attached(lay(filing{Table: struct{ Table [][]string }{rows}, Paragraphs: []struct{ Text string }{{prose}}}))
+		for report, want := range map[string]research.FigureKind{
+			"Salaries and fees in 2025 were 41.2 million [E1].":           observed,
+			"Salaries and fees in 2025 were 12.7 million [E1].":           unsupported,
+			"Pensions were 12.7 million [E1].":                            observed,
+			"Revenue in Europe was 310.5 million [E1].":                   observed,
+			"Revenue was 930.9 million [E1].":                             observed,
+			"Americas revenue was 310.5 million [E1].":                    unsupported,
+			"Staff pay was 41.2 million [E1].":                            observed,
+			"Depreciation in 2024 was $2.6 million [E1].":                 observed,
+			"Depreciation in 2024 was $2.4 million [E1].":                 unsupported,
+			"The patent reserve is $7.7 million [E1].":                    observed,
+			"The patent reserve is $2.5 million [E1].":                    unsupported,
+			"Pensions were (12.7) million [E1].":                          unsupported,
+			"| Item | 2025 |\n|--|--|\n| Americas revenue | 310.5 [E1] |": unsupported,
+		} {
+			assert.Equal(t, []research.FigureKind{want}, kinds(check(report, pieces...)), "%s: %s", layout, report)
+		}
+	}
+	assert.Equal(t, "E1 has 310.5 (EMEA, 2025), but for another measure; what the sentence names is 620.4 (Americas, 2025).",
+		check("Americas revenue was 310.5 [E1].", attached("Item,2025\nRevenue:,\nEMEA,310.5\nAmericas,620.4")...)[0].Note)
+}
+
+func TestCheck_ThePriceNowIsTheNewestBar(t *testing.T) {
+	for report, want := range map[string]research.FigureKind{
+		"It trades at $232.71 [E1].":                                 observed,
+		"It trades at $229.45 [E1].":                                 unsupported,
+		"The current share price is 229 [E1].":                       unsupported,
+		"It is now 229.45 [E1].":                                     unsupported,
+		"当前股价为229.45元[E1]。":                                          unsupported,
+		"| Item | Value |\n|--|--|\n| Current price | 229.45 [E1] |": unsupported,
+		"It was trading at 229.45 [E1].":                             observed,
+		"Support is now 225.42 [E1].":                                observed,
+		"It trades above its low of 225.42 [E1].":                    observed,
+	} {
+		assert.Equal(t, []research.FigureKind{want}, kinds(check(report, attached(bars)...)), report)
+	}
+}
+
+func TestCheck_ReadsTheHeadingsOfJSONRows(t *testing.T) {
+	pieces := attached(`{"symbol": "AAPL", "columns": ["date", "open", "close"], "data": [["2026-11-02", 226.10, 229.45], ["2026-11-03", null, 232.71]]}`)
+	figures := check("It closed at 229.45 on 2 November [E1]. It closed at 226.10 on 2 November [E1].", pieces...)
+	require.Equal(t, []research.FigureKind{observed, unsupported}, kinds(figures))
+	assert.Equal(t, []string{"close", "2026-11-02"}, []string{figures[0].Cell.Label, figures[0].Cell.Date})
+}
+
+func TestCheck_OneMistypedAmountDoesNotChangeATablesDecimalMark(t *testing.T) {
+	table := "Options\t2025\t2024\nOpening\t3,204,511\t2,782,700\nGranted\t412,695\t1,088,140\nClosing\t2.878,400\t3,204,511"
+	assert.Equal(t, []research.FigureKind{observed}, kinds(check("It granted 412,695 options [E1].", attached(table)...)))
 }
 
 // requireWellPlaced checks a report against some text and itself. The pages rely on each figure and cell being where it says.

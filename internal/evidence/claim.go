@@ -21,12 +21,14 @@ type claim struct {
 	hints     []period // named in the sentence, perhaps of something else
 	asOf      bool
 	latest    bool
+	present   bool     // it is given as the price now
 	dayPrice  bool     // a whole number given as a day's price, which is its close
 	symbols   []string // words that may be the symbol that the cell must have
 	ticker    string   // a word that can only be a symbol
 	sense              // of its clause
 	terms     []term   // of its sentence
 	subject   []term   // the words that it is said of
+	wording   wording  // the same, more widely, to weigh one cell against another
 	direction role
 	base      bool // a change is measured from it
 	mood      mood
@@ -68,6 +70,9 @@ func (s sentence) claims() (claims []claim) {
 			at := within.first + j
 			c := shared
 			c.number, c.span = t.number, span{t.start, t.end}
+			if c.sign == bracketed && at > 0 && s.tokens[at-1].is(filler) {
+				c.sign = minus // "was (1.3) million" is no aside
+			}
 			c.trailing = len(c.cited) > 0 && len(citationsIn(s.tokens[at:])) == 0
 			c.direction, c.mood = directionOf(s.tokens, at), s.moodAt(at)
 			c.base, c.count = within.aside, counts && t.bare()
@@ -105,15 +110,24 @@ func (s sentence) describe(c *claim, clauses []clause, i, j int) {
 	paired := slices.ContainsFunc(s.tokens, func(t token) bool { return t.word == "respectively" || t.word == "分别" })
 	if paired {
 		c.sense, c.dates = senseOf(s.tokens), c.hints
+		if pair, found := pairedDates(s.tokens)[within.first+j]; found {
+			c.dates = []period{pair.date.date}
+		}
 		return
 	}
 	before := within.tokens[:j]
-	if i == 0 && j > 0 && !hasNumber(before) && (before[j-1].is(filler) || strings.Contains(s.text[before[j-1].end:c.start], ":")) {
-		c.subject = termsOf(before)
+	if j > 0 && !hasNumber(before) && (before[j-1].is(filler) || strings.Contains(s.text[before[j-1].end:c.start], ":")) {
+		if i == 0 {
+			c.subject = termsOf(before)
+		}
+		if !within.aside && !within.moves {
+			c.wording = wordingOf(s.tokens[subjectStart(clauses, i):within.first+j], within.tokens[j+1:])
+		}
 	}
 	c.latest = j >= 2 && len(c.hints) == 0 && slices.ContainsFunc(pairs(before), func(p [2]*token) bool {
 		return p[0].is(latest) && p[1].fields == fieldClose
 	})
+	c.present = speaksOfNow(before)
 	c.dates = datesOf(within)
 	if next := clauses[min(i+1, len(clauses)-1)]; len(c.dates) == 0 && j == len(within.tokens)-1 && next.aside && len(next.tokens) == 1 {
 		c.dates = datesOf(next) // 233.15 (Nov 3)
@@ -132,6 +146,26 @@ func (s sentence) describe(c *claim, clauses []clause, i, j int) {
 		slices.Contains([]string{"at", "was", "is", "为"}, before[j-1].word) && c.roles&(spans|rising|falling) == 0
 }
 
+// speaksOfNow reports whether words end as "trades at", "the current price is" and "现价" do.
+func speaksOfNow(before []token) (now bool) {
+	for _, t := range slices.Backward(before) {
+		switch {
+		case t.is(happened):
+			return false
+		case slices.Contains(presentWords, t.word):
+			now = true
+		case !t.is(filler) && !slices.Contains(priceWords, t.word):
+			return now
+		}
+	}
+	return now
+}
+
+var (
+	presentWords = []string{"trades", "trading", "current", "currently", "now", "today", "spot", "last", "latest", "现价", "当前", "目前", "最新"}
+	priceWords   = []string{"price", "share", "stock", "quote", "near", "股", "价", "格", "报"}
+)
+
 func pairs(tokens []token) (all [][2]*token) {
 	for i := 1; i < len(tokens); i++ {
 		all = append(all, [2]*token{&tokens[i-1], &tokens[i]})
@@ -143,7 +177,8 @@ func pairs(tokens []token) (all [][2]*token) {
 func (s sentence) describeCell(c *claim) {
 	lead := senseOf(s.lead)
 	c.roles, c.fields = c.roles|lead.roles, c.fields|lead.fields
-	c.subject = termsOf(s.lead)
+	c.subject, c.wording = termsOf(s.lead), wordingOf(s.lead, nil)
+	c.present = slices.ContainsFunc(clausesOf(s.lead), func(heading clause) bool { return speaksOfNow(heading.tokens) })
 	if len(c.dates) == 0 {
 		for _, heading := range clausesOf(s.lead) {
 			c.dates = append(c.dates, datesOf(heading)...)

@@ -1,5 +1,7 @@
 package evidence
 
+import "slices"
+
 // clause is a stretch of a sentence that speaks of one thing at one time.
 type clause struct {
 	tokens  []token
@@ -112,4 +114,53 @@ func hasNumber(tokens []token) bool {
 		}
 	}
 	return false
+}
+
+// pairing is the date that "respectively" gives a number, and the place of the first number of its list.
+type pairing struct {
+	date  *token
+	first int
+}
+
+// pairedDates reads "5, 6 and 7 in 2019, 2018 and 2017, respectively", by the places of its numbers.
+// A sentence with more than one list of dates, or of as many numbers, is left alone.
+func pairedDates(tokens []token) map[int]pairing {
+	end := slices.IndexFunc(tokens, func(t token) bool { return t.word == "respectively" })
+	if end < 0 {
+		return nil
+	}
+	dates, numbers := listsOf(tokens[:end], dateToken), listsOf(tokens[:end], numberToken)
+	if len(dates) != 1 || len(numbers) != 1 || len(dates[0]) != len(numbers[0]) {
+		return nil
+	}
+	paired := map[int]pairing{}
+	for i, at := range numbers[0] {
+		paired[at] = pairing{&tokens[dates[0][i]], numbers[0][0]}
+	}
+	return paired
+}
+
+// listsOf finds the runs of two or more tokens of a kind that only commas and "and" part.
+func listsOf(tokens []token, kind tokenKind) (lists [][]int) {
+	var list []int
+	for i := range len(tokens) + 1 {
+		switch {
+		case i < len(tokens) && tokens[i].kind == kind:
+			list = append(list, i)
+		case i < len(tokens) && (tokens[i].word == "," || tokens[i].word == "and" || tokens[i].word == "fiscal"):
+		case len(list) > 1:
+			lists, list = append(lists, list), nil
+		default:
+			list = nil
+		}
+	}
+	return lists
+}
+
+// subjectStart goes back from a clause over those that have no number or verb of their own, as "salaries" before "and fees were".
+func subjectStart(clauses []clause, at int) int {
+	for at > 0 && clauses[at-1].numbers == 0 && senseOf(clauses[at-1].tokens).roles&(happened|states) == 0 {
+		at--
+	}
+	return clauses[at].first
 }

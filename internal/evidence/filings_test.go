@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"math/rand/v2"
 	"os"
 	"regexp"
 	"slices"
@@ -17,6 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"bullpen/internal/evidence"
+	"bullpen/internal/research"
 )
 
 // filing is a table of an annual report from TAT-QA (Zhu et al., ACL 2021; CC BY 4.0).
@@ -68,7 +68,7 @@ var (
 	yearAnswer    = regexp.MustCompile(`^(19|20)\d\d$`)
 )
 
-// answers words each numeric span answer twice: bare, and after the words of its question.
+// answers gives each numeric span answer with its scale, and the words of its question.
 func (f filing) answers() (written, subjects []string) {
 	for _, q := range f.Questions {
 		var spans []string
@@ -91,17 +91,53 @@ func (f filing) answers() (written, subjects []string) {
 
 var questionWords = regexp.MustCompile(`(?i)(what|how much|how many) (is|was|were|are)?|\?`)
 
-func changeDigit(random *rand.Rand, text string) string {
-	for {
-		changed := []byte(text)
-		at := random.IntN(len(text))
-		if changed[at] = byte('1' + random.IntN(9)); text[at] >= '0' && text[at] <= '9' && changed[at] != text[at] {
-			return string(changed)
+// digitChanges gives every way to change one digit of an answer to another from 1 to 9.
+func digitChanges(answer string) (changed []string) {
+	for at := range answer {
+		for digit := '1'; digit <= '9' && answer[at] >= '0' && answer[at] <= '9'; digit++ {
+			if digit != rune(answer[at]) {
+				changed = append(changed, answer[:at]+string(digit)+answer[at+1:])
+			}
 		}
 	}
+	return changed
 }
 
-// The rules were tuned on the even filings only. Run with -v for the rates.
+// otherCells gives an answer that stands in the table with the digits of each other cell in its place.
+func (f filing) otherCells(answer string) (swapped []string) {
+	var values []string
+	for _, row := range f.Table.Table {
+		for _, cell := range row[1:] {
+			if cell = strings.TrimSpace(cell); numericAnswer.MatchString(cell) && !yearAnswer.MatchString(cell) {
+				values = append(values, digits.FindString(cell))
+			}
+		}
+	}
+	own := digits.FindString(answer)
+	for _, value := range values {
+		if value != own && slices.Contains(values, own) {
+			swapped = append(swapped, strings.Replace(answer, own, value, 1))
+		}
+	}
+	return swapped
+}
+
+// rate is the mean, over answers, of the share of an answer's sentences that get the kind wanted.
+type rate struct{ sum, answers float64 }
+
+func (r *rate) add(library *evidence.Library, want research.FigureKind, subject string, figures ...string) {
+	for _, figure := range figures {
+		found := kinds(library.Check(evidence.Read(fmt.Sprintf("%s was %s [E1].", subject, figure)), nil))
+		if len(found) > 0 && found[len(found)-1] == want {
+			r.sum += 1 / float64(len(figures))
+		}
+	}
+	r.answers += float64(min(len(figures), 1))
+}
+
+func (r *rate) percent() float64 { return 100 * r.sum / r.answers }
+
+// Run with -v for the rates.
 func TestCheck_TracesTheAnswersOfRealFilings(t *testing.T) {
 	file, err := os.ReadFile("../../../shared/recorded/filings/tatqa-dev.json")
 	if errors.Is(err, fs.ErrNotExist) {
@@ -109,43 +145,32 @@ func TestCheck_TracesTheAnswersOfRealFilings(t *testing.T) {
 	}
 	var filings []filing
 	require.NoError(t, json.Unmarshal(file, &filings))
-	for half, name := range []string{"even", "odd"} {
-		for layout, lay := range layouts {
-			t.Run(name+"/"+layout, func(t *testing.T) {
-				random := rand.New(rand.NewPCG(1, 2))
-				const changes = 5
-				var total, bare, worded, wrong, wrongWorded, novel, wrongNovel float64
-				for i := half; i < len(filings); i += 2 {
-					text := lay(filings[i])
-					library := evidence.NewLibrary(attached(text)...)
-					is := func(want, subject, answer string) float64 {
-						figures := library.Check(evidence.Read(fmt.Sprintf("%s was %s [E1].", subject, answer)), nil)
-						if len(figures) > 0 && string(figures[len(figures)-1].Kind) == want {
-							return 1
-						}
-						return 0
-					}
-					written, subjects := filings[i].answers()
-					for j, answer := range written {
-						total++
-						bare += is("observed", "The figure", answer)
-						worded += is("observed", subjects[j], answer)
-						for range changes {
-							changed := changeDigit(random, answer)
-							missed := 1 - is("unsupported", "The figure", changed)
-							wrong, wrongWorded = wrong+missed, wrongWorded+1-is("unsupported", subjects[j], changed)
-							// A changed digit may give another of the filing's own numbers, which is rightly found.
-							if !slices.Contains(digits.FindAllString(text, -1), digits.FindString(changed)) {
-								novel, wrongNovel = novel+1, wrongNovel+missed
-							}
-						}
-					}
+	for layout, lay := range layouts {
+		t.Run(layout, func(t *testing.T) {
+			const nameless = "The figure"
+			var right, changed, swapped, namelessRight, namelessChanged, namelessNovel rate
+			for _, f := range filings {
+				text := lay(f)
+				library, held := evidence.NewLibrary(attached(text)...), digits.FindAllString(text, -1)
+				answers, subjects := f.answers()
+				for i, answer := range answers {
+					changes := digitChanges(answer)
+					right.add(library, observed, subjects[i], answer)
+					changed.add(library, unsupported, subjects[i], changes...)
+					swapped.add(library, unsupported, subjects[i], f.otherCells(answer)...)
+					namelessRight.add(library, observed, nameless, answer)
+					namelessChanged.add(library, unsupported, nameless, changes...)
+					// A changed digit may give another of the filing's own numbers, of which a nameless sentence is true.
+					namelessNovel.add(library, unsupported, nameless, slices.DeleteFunc(changes, func(c string) bool { return slices.Contains(held, digits.FindString(c)) })...)
 				}
-				t.Logf("%.0f answers: observed %.1f%%, worded %.1f%%; with a digit changed, unsupported %.1f%%, worded %.1f%%, not in the filing %.1f%%",
-					total, 100*bare/total, 100*worded/total, 100-100*wrong/total/changes, 100-100*wrongWorded/total/changes, 100-100*wrongNovel/novel)
-				assert.GreaterOrEqual(t, bare/total, 0.97)
-				assert.GreaterOrEqual(t, 1-wrongNovel/novel, 0.98)
-			})
-		}
+			}
+			t.Logf("%.0f answers, in the question's words: observed %.1f%%; unsupported with a digit changed %.1f%%, with another cell %.1f%%",
+				right.answers, right.percent(), changed.percent(), swapped.percent())
+			t.Logf("nameless: observed %.1f%%; unsupported with a digit changed %.1f%%, to a number not in the filing %.1f%%",
+				namelessRight.percent(), namelessChanged.percent(), namelessNovel.percent())
+			assert.GreaterOrEqual(t, min(right.percent(), namelessRight.percent()), 97.0)
+			assert.GreaterOrEqual(t, min(changed.percent(), namelessNovel.percent()), 98.0)
+			assert.GreaterOrEqual(t, swapped.percent(), 80.0)
+		})
 	}
 }

@@ -16,8 +16,15 @@ type label struct {
 	sense
 	date   period
 	scales scales
+	// around is the rest of its sentence, or the heading of its part of a table.
+	around surroundings
 	// table is the label's table. Prose has none.
 	table *table
+}
+
+type surroundings struct {
+	terms  []term
+	fields fields
 }
 
 // table is what holds for all the values of a table.
@@ -38,13 +45,22 @@ func termsOf(tokens []token) (terms []term) {
 	for i := range tokens {
 		if t := &tokens[i]; t.kind == wordToken && !t.is(filler) {
 			for word := range strings.SplitSeq(t.word, "_") {
-				if stem := term(maphash.String(termSeed, strings.TrimSuffix(word, "s"))); !slices.Contains(terms, stem) {
+				if stem := term(maphash.String(termSeed, stemOf(word))); !slices.Contains(terms, stem) {
 					terms = append(terms, stem)
 				}
 			}
 		}
 	}
 	return terms
+}
+
+// stemOf is enough to make one word of "liability" and "liabilities", or "amortised" and "amortization".
+func stemOf(word string) string {
+	const shortest, kept = 3, 6
+	if lettersEnd(word, 0) < shortest {
+		return word
+	}
+	return head(strings.TrimRight(word, "iesy"), kept)
 }
 
 func subjectOf(terms []term) (subject term) {
@@ -75,7 +91,7 @@ func (r *reader) newLabel(text string, in *table) label {
 		l.text, l.dateText, l.date = "", text, date
 		return l
 	}
-	words := spaced(head(text, maxLabelBytes))
+	words := spaced(head(withoutFootnote(text), maxLabelBytes))
 	r.scratch = tokenize(r.scratch[:0], words, 0, len(words))
 	l.terms, l.sense, l.scales = termsOf(r.scratch), senseOf(r.scratch), scalesIn(head(text, maxLabelBytes))
 	dates := 0
@@ -94,6 +110,14 @@ func (r *reader) newLabel(text string, in *table) label {
 		l.symbol = symbolRoot(text)
 	}
 	return l
+}
+
+// withoutFootnote drops the mark of "Other assets(1)".
+func withoutFootnote(name string) string {
+	if at := len(name) - len("(1)"); at > 0 && name[at] == '(' && isDigit(name[at+1]) && name[at+2] == ')' {
+		return name[:at]
+	}
+	return name
 }
 
 // spaced parts the words of net_margin and totalRevenue.

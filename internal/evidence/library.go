@@ -76,7 +76,8 @@ const (
 )
 
 // distrusts keeps a calculator from turning a typed number into evidence.
-func (p *piece) distrusts(c *claim, e entry) objection {
+func (l *Library) distrusts(c *claim, e entry) objection {
+	p := e.piece
 	switch {
 	case p.Basis == nil:
 		return ""
@@ -86,8 +87,18 @@ func (p *piece) distrusts(c *claim, e entry) objection {
 		return assumedOnly
 	}
 	for _, operand := range p.Basis.Operands {
-		if typed, _ := strconv.ParseFloat(operand.Value, 64); operand.Role != research.OperandFact && math.Abs(typed) == e.digits && c.mood != ownView {
+		if typed, _ := strconv.ParseFloat(operand.Value, 64); math.Abs(typed) != e.digits || c.mood == ownView {
+			continue
+		}
+		if operand.Role != research.OperandFact {
 			return typedInput
+		}
+		// A result that repeats its input is held to that input's date, measure and symbol.
+		number, _ := research.EvidenceNumber(operand.EvidenceID)
+		if source, _ := l.cited([]int{number}); number < p.Number {
+			if first := l.search(c, source, allCandidates); !first.best.found() {
+				return first.objection
+			}
 		}
 	}
 	return ""

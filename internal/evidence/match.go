@@ -66,7 +66,7 @@ func (c *claim) readsAs(e entry, r reading) bool {
 		if e.unit != plain {
 			return e.unit == r.form
 		}
-		if e.currency != noCurrency || e.scale != 0 || e.isBar() || e.ledger == ledgerMoney {
+		if e.currency != noCurrency || e.scale != 0 || e.isBar() || e.ledger == ledgerMoney || e.row.table == nil && e.bare() && !e.is(percentage) {
 			return false
 		}
 		return r.form == percent && (c.unit == percent || e.decimals > 0) || r.form == basisPoints && c.unit == basisPoints ||
@@ -166,7 +166,8 @@ func (c *claim) agreesInDate(e entry) bool {
 	}
 	newest := e.row.table == nil || row.day == 0 || row.swappable || row == e.row.table.last
 	if len(c.dates) == 0 {
-		return !c.latest || newest || e.row.symbol != ""
+		ofNow := c.latest || c.present && e.isBar() && c.roles&spans == 0 && c.fields&(fieldHigh|fieldLow) == 0
+		return !ofNow || newest || e.row.symbol != ""
 	}
 	for _, date := range c.dates {
 		if row.known() && date.agrees(row) || column.known() && date.agrees(column) {

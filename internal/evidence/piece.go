@@ -156,12 +156,15 @@ func (r *reader) declare(symbol string) string {
 type entry struct {
 	*cell
 	piece       *piece
+	place       int // among the piece's cells
 	row, column *label
 }
 
-func (p *piece) entry(key uint64) entry {
-	c := &p.cells[uint32(key)]
-	return entry{cell: c, piece: p, row: &p.labels[c.row], column: &p.labels[c.col]}
+func (p *piece) entry(key uint64) entry { return p.entryAt(int(uint32(key))) }
+
+func (p *piece) entryAt(place int) entry {
+	c := &p.cells[place]
+	return entry{cell: c, piece: p, place: place, row: &p.labels[c.row], column: &p.labels[c.col]}
 }
 
 func (e entry) fields() fields     { return e.row.fields | e.column.fields }

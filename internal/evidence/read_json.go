@@ -16,13 +16,16 @@ type object struct {
 	key    string // of the member being read
 	echoed bool   // it describes the call, and is no result
 	array  bool
-	// unnamed marks an array in an array, a table's row, until its first member has been read.
-	unnamed bool
+	// rows is the table that arrays in this array make, with the headings under a key such as "columns" before it.
+	rows     *section
+	headings []span
 }
 
 // jsonReader reads each object as a row and each key as a column.
 type jsonReader struct {
 	*reader
+	value   []byte
+	offset  int // of the value in the text
 	table   *table
 	open    []object
 	columns map[string]int32
@@ -33,12 +36,16 @@ type jsonReader struct {
 var unescaper = strings.NewReplacer(`\\`, `\\`, `\n`, " \n", `\t`, " \t", `\r`, "  ", `\"`, ` "`)
 
 func (r *reader) readJSON(value []byte, offset int, s section) {
-	j := jsonReader{reader: r, table: s.newTable(), columns: map[string]int32{}, open: []object{{}}}
+	j := jsonReader{reader: r, value: value, offset: offset, table: s.newTable(), columns: map[string]int32{}, open: []object{{}}}
 	for tokens := json.NewTokenizer(value); tokens.Next() && !j.full(); {
 		top := &j.open[len(j.open)-1]
 		end := offset + len(value) - tokens.Remaining()
 		at := span{end - len(tokens.Value), end}
 		switch {
+		case tokens.Delim == '[' && j.readFlatArray(top, at.start):
+			for tokens.Delim != ']' {
+				tokens.Next()
+			}
 		case tokens.Delim == '{' || tokens.Delim == '[':
 			j.enter(tokens.Delim == '[')
 		case tokens.Delim == '}' || tokens.Delim == ']':
@@ -49,7 +56,6 @@ func (r *reader) readJSON(value []byte, offset int, s section) {
 		case tokens.Value.String():
 			j.readString(top, string(tokens.String()), span{at.start + 1, at.end - 1})
 		case tokens.Value.Number():
-			top.unnamed = false
 			j.readNumber(top, at)
 		}
 	}
@@ -65,11 +71,11 @@ func (r *reader) readJSON(value []byte, offset int, s section) {
 
 func (j *jsonReader) enter(array bool) {
 	parent := j.open[len(j.open)-1]
-	inner := object{label: parent.label, echoed: parent.echoed || j.echoes(parent.key), array: array, unnamed: array && parent.array}
+	inner := object{label: parent.label, echoed: parent.echoed || j.echoes(parent.key), array: array}
 	if array {
-		inner.key = parent.key
+		inner.key, inner.headings = parent.key, parent.headings
 	}
-	if !array || parent.label == 0 || inner.unnamed {
+	if !array || parent.label == 0 {
 		l := j.labels[j.column(parent.key)]
 		if outer := j.labels[parent.label]; outer.text != "" && len(outer.text) < maxLabelBytes {
 			l.text, l.terms = strings.TrimSpace(outer.text+" "+l.text), slices.Concat(outer.terms, l.terms)
@@ -79,6 +85,57 @@ func (j *jsonReader) enter(array bool) {
 		j.objects, j.parents = append(j.objects, inner.label), append(j.parents, parent.label)
 	}
 	j.open = append(j.open, inner)
+}
+
+// readFlatArray takes an array of plain values as a table's row or its headings, if it stands where those do.
+func (j *jsonReader) readFlatArray(in *object, at int) bool {
+	heads := !in.array && slices.Contains([]string{"columns", "fields", "header", "headers"}, in.key)
+	if in.echoed || !in.array && !heads {
+		return false
+	}
+	cells := j.flatMembers(at)
+	switch {
+	case len(cells) == 0:
+		return false
+	case heads:
+		in.headings = cells
+		return false
+	}
+	first := len(j.labels)
+	if in.rows == nil || in.rows.grid.width != len(cells) {
+		in.rows = &section{symbol: j.table.symbol, scales: j.table.scales}
+		in.rows.grid = &grid{table: in.rows.newTable(), width: len(cells), symbolColumn: -1}
+		if len(in.headings) == len(cells) {
+			in.rows.grid.cells = in.headings
+			j.readCells(in.rows)
+		}
+	}
+	in.rows.grid.cells = cells
+	j.readCells(in.rows)
+	for added := first; added < len(j.labels); added++ {
+		j.objects, j.parents = append(j.objects, int32(added)), append(j.parents, in.label)
+	}
+	return true
+}
+
+// flatMembers gives the members of the array at a place, without their quotes, or none if it nests.
+func (j *jsonReader) flatMembers(at int) (members []span) {
+	tokens := json.NewTokenizer(j.value[at-j.offset:])
+	for tokens.Next(); tokens.Next() && tokens.Delim != ']'; {
+		end := j.offset + len(j.value) - tokens.Remaining()
+		switch start := end - len(tokens.Value); {
+		case tokens.Delim == '[' || tokens.Delim == '{' || len(members) == maxSentence:
+			return nil
+		case tokens.Delim != 0:
+		case tokens.Value.String():
+			members = append(members, trimmed(j.text, span{start + 1, end - 1}))
+		case tokens.Value.Number():
+			members = append(members, span{start, end})
+		default:
+			members = append(members, span{start, start})
+		}
+	}
+	return members
 }
 
 func (j *jsonReader) echoes(key string) bool {
@@ -105,12 +162,6 @@ func (j *jsonReader) readNumber(in *object, at span) bool {
 func (j *jsonReader) readString(in *object, text string, at span) {
 	const longestName = 60
 	row, key := &j.labels[in.label], strings.ToLower(in.key)
-	if _, amount := j.wholeNumber(at, false); in.unnamed && !amount && text != "" {
-		named := j.newLabel(text, j.table)
-		named.symbol = cmp.Or(row.symbol, named.symbol)
-		*row = named
-	}
-	in.unnamed = false
 	switch {
 	case text == "" || in.echoed || j.echoes(in.key):
 	case namesSymbol(key):

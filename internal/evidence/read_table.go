@@ -1,6 +1,9 @@
 package evidence
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // wideGap separates the columns of a table that is laid out with spaces.
 const wideGap = "  "
@@ -19,6 +22,8 @@ type grid struct {
 	dated        bool // its rows are dates
 	interrupted  bool
 	ledger       ledger
+	spanning     surroundings // headings that may stand over several columns
+	part         surroundings // the heading above the rows being read
 	cells        []span
 	values       []number
 	numeric      []bool
@@ -40,7 +45,7 @@ func (r *reader) newGrid(s *section, line span, next, to int) *grid {
 		}
 		g := &grid{separator: separator, symbolColumn: -1, cells: split(nil, r.text, line, separator)}
 		g.width = len(g.cells)
-		alike, valued := 0, false
+		alike, valued, commas := 0, false, 0
 		for row, at := 0, line.start; row < lookAhead && at < to && g.width > 1; row++ {
 			ahead, after := r.lineAt(at, to)
 			g.cells = split(g.cells[:0], r.text, span{at, max(ahead.end, r.tabsEnd(after-1, ahead.end))}, separator)
@@ -52,13 +57,18 @@ func (r *reader) newGrid(s *section, line span, next, to int) *grid {
 			}
 			alike++
 			for _, c := range g.cells[1:] {
-				_, isNumber := r.wholeNumber(c, false)
-				comma := separator != ", " && hasDecimalComma(r.text[c.start:c.end])
-				valued, g.decimalComma = valued || isNumber || comma, g.decimalComma || comma
+				n, isNumber := r.wholeNumber(c, false)
+				switch {
+				case separator != ", " && hasDecimalComma(r.text[c.start:c.end]):
+					isNumber, commas = true, commas+1
+				case isNumber && n.grouped && (n.decimals > 0 || n.digits >= 1e6):
+					commas-- // so that one mistyped amount does not decide for the table
+				}
+				valued = valued || isNumber
 			}
 		}
 		if valued && (alike > 1 || next >= to && separator != ", " && separator != wideGap) {
-			g.table = s.newTable()
+			g.table, g.decimalComma = s.newTable(), commas > 0
 			return g
 		}
 	}
@@ -91,6 +101,13 @@ func (r *reader) readRow(s *section, line span, next, to int) bool {
 		}
 		s.grid, g.cells = g, split(g.cells[:0], r.text, line, g.separator)
 	}
+	r.readCells(s)
+	return true
+}
+
+// readCells indexes the row that the section's grid holds.
+func (r *reader) readCells(s *section) {
+	g := s.grid
 	g.values, g.numeric = g.values[:0], g.numeric[:0]
 	valued, worded := false, false
 	for i, c := range g.cells {
@@ -107,7 +124,6 @@ func (r *reader) readRow(s *section, line span, next, to int) bool {
 		r.readValues(g)
 	}
 	g.interrupted = false
-	return true
 }
 
 func isISODate(text string) bool {
@@ -138,15 +154,23 @@ func (r *reader) readHeadings(s *section, worded bool) bool {
 			g.scales = scales
 		}
 	}
-	g.ledger.beginPart(r.text[g.cells[0].start:g.cells[0].end])
+	part := r.newLabel(r.text[g.cells[0].start:g.cells[0].end], nil)
+	g.ledger.beginPart(part.text)
+	if part.text != "" {
+		g.part = surroundings{part.terms, part.fields}
+	}
 	if stated != 0 {
 		r.captions |= stated
 		if first := g.cells[0]; scalesIn(r.text[first.start:first.end]) != 0 || g.columns == nil && !namesMeasure(r.text, g.cells) {
 			g.scales |= stated
 		}
 	}
+	sparse := slices.ContainsFunc(g.cells[1:], func(c span) bool { return c.start == c.end })
 	for i, c := range g.cells {
 		text := r.text[c.start:c.end]
+		if sparse && i > 0 && len(g.spanning.terms) < maxSentence {
+			g.spanning.terms = append(g.spanning.terms, r.newLabel(text, nil).terms...)
+		}
 		if g.numeric[i] {
 			r.addCell(g.values[i], c.start, c.end, 0, 0) // a row of amounts that look like years
 		} else {
@@ -184,7 +208,9 @@ func (r *reader) readValues(g *grid) {
 	if g.columns == nil {
 		g.columns = make([]int32, len(g.headings))
 		for i, heading := range g.headings {
-			g.columns[i] = r.addLabel(r.newLabel(heading, g.table))
+			column := r.newLabel(heading, g.table)
+			column.around = g.spanning
+			g.columns[i] = r.addLabel(column)
 		}
 	}
 	row := r.rowLabel(g)
@@ -203,7 +229,11 @@ func (r *reader) readValues(g *grid) {
 			r.addCell(g.values[i], c.start, c.end, at, column)
 			r.cells[len(r.cells)-1].ledger = g.ledger.kindOf(g.values[i], &row, i)
 		} else if text := r.text[c.start:c.end]; text != row.dateText && i != g.symbolColumn {
+			first := len(r.labels)
 			r.readProse(c)
+			for in := first; in < len(r.labels); in++ {
+				r.labels[in].around = surroundings{slices.Concat(row.terms, r.labels[column].terms, r.labels[in].terms), row.fields}
+			}
 		}
 	}
 }
@@ -228,6 +258,7 @@ func (r *reader) rowLabel(g *grid) label {
 		}
 	}
 	row := r.newLabel(name, g.table)
+	row.around = g.part
 	if symbol != "" {
 		row.symbol = symbol
 	}

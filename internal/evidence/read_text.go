@@ -151,42 +151,6 @@ func (s *section) newTable() *table {
 	return &table{scales: s.scales, symbol: s.symbol, subjects: map[term]bool{}}
 }
 
-// readProse indexes each number under the words of its clause.
-func (r *reader) readProse(s span) {
-	if r.full() || !hasDigit(r.text[s.start:s.end]) {
-		return
-	}
-	const chunk = 1 << 16 // bounds the tokens held at once
-	for s.end-s.start > chunk {
-		cut := s.start + chunk/2 + max(strings.LastIndexByte(r.text[s.start+chunk/2:s.start+chunk], ' '), 0)
-		r.readProse(span{s.start, cut})
-		s.start = cut
-	}
-	r.tokens = tokenize(r.tokens[:0], r.text, s.start, s.end)
-	clauses := clausesOf(r.tokens)
-	for at, c := range clauses {
-		for i := range c.tokens {
-			if t := &c.tokens[i]; t.kind == numberToken {
-				r.addCell(t.number, t.start, t.end, r.addLabel(r.proseLabel(c, i, clauses[topicOf(clauses, at)].first)), 0)
-			}
-		}
-	}
-}
-
-// proseLabel takes the words around the number at a place in a clause, from the start of its topic at the earliest.
-func (r *reader) proseLabel(c clause, at, topic int) label {
-	const reach = 14
-	near := r.tokens[max(c.first+at-reach, topic) : c.first+min(at+reach/2, len(c.tokens))]
-	l := label{text: r.text[near[0].start:near[len(near)-1].end], terms: termsOf(near), sense: senseOf(near)}
-	l.roles = directionOf(c.tokens, at)
-	if c.numbers == 1 && len(c.dates) == 1 {
-		if i := c.dates[0]; i > 0 && (c.tokens[i-1].word == "in" || c.tokens[i-1].word == "on") {
-			l.date, l.dateText = c.tokens[i].date, r.text[c.tokens[i].start:c.tokens[i].end]
-		}
-	}
-	return l
-}
-
 // fileSymbol reads the symbol in a name such as AAPL.csv.
 func (r *reader) fileSymbol() (symbol string) {
 	if r.Kind != research.EvidenceAttachment {

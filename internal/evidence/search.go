@@ -70,7 +70,7 @@ func (l *Library) search(c *claim, pieces []*piece, most int) (f findings) {
 				}
 				why := l.contradicts(c, m.entry)
 				if why == "" {
-					why = p.distrusts(c, m.entry)
+					why = l.distrusts(c, m.entry)
 				}
 				if why != "" {
 					f.miss, f.objection = m, why
@@ -83,6 +83,11 @@ func (l *Library) search(c *claim, pieces []*piece, most int) (f findings) {
 					break
 				}
 			}
+		}
+	}
+	if f.best.found() {
+		if rival := l.rivalOf(c, f.best); rival.cell != nil {
+			return findings{miss: f.best, objection: wrongField + objection("; what the sentence names is "+rival.cite())}
 		}
 	}
 	return f
