@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/unicode"
 
+	"bullpen/internal/plaintext"
 	"bullpen/internal/research"
 )
 
@@ -34,7 +35,7 @@ func valid(t *testing.T, source string) *Preset {
 }
 
 func marked(source string, d Diagnostic) string {
-	return string([]rune(strings.Split(Normalize(source), "\n")[d.Line-1])[d.Column-1 : d.EndColumn-1])
+	return string([]rune(strings.Split(plaintext.Decode(source), "\n")[d.Line-1])[d.Column-1 : d.EndColumn-1])
 }
 
 func TestCheck_ReportsEveryProblemOnItsWord(t *testing.T) {
