@@ -1,31 +1,41 @@
 package schedule
 
 import (
+	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
 	"bullpen/internal/market"
+	"bullpen/internal/plaintext"
 )
 
 const (
 	maxWatchlist   = 200
 	maxSymbolRunes = 100
 	separators     = ",;\n\r\t，；、"
-	bullets        = "-*• "
 	quotes         = `"“”`
+)
+
+var (
+	// listMark is a bullet, an item's number or a Markdown fence.
+	listMark = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("^(?:[-*• ]+|\\d+[.)] )+|^```.*") })
+	// amount is a price or a change, which a row pasted from a table brings with it.
+	amount = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[-+$€£¥]*\d+(\.\d+%?|%)$`) })
 )
 
 // SplitWatchlist reads a list as people type or paste it. Where something else separates, spaces do so only
 // between tickers, so that "Kweichow Moutai, BRK B" is two names. What stands in quotes stays together.
 func SplitWatchlist(text string) []string {
-	text = strings.TrimSpace(text)
+	text = strings.TrimSpace(symbolColumn(plaintext.Decode(text)))
 	bySpacesAlone := !strings.ContainsAny(text, separators)
 	var typed []string
 	for entry := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(separators, r) }) {
-		entry = strings.TrimSpace(strings.TrimLeft(entry, bullets))
+		entry = strings.TrimSpace(listMark().ReplaceAllString(entry, ""))
 		if _, err := market.ParseSymbol(entry); err != nil && (bySpacesAlone || areTickers(entry)) || strings.ContainsAny(entry, quotes) {
 			typed = append(typed, words(entry)...)
 		} else {
@@ -33,6 +43,25 @@ func SplitWatchlist(text string) []string {
 		}
 	}
 	return tidyWatchlist(typed)
+}
+
+// symbolColumn narrows a table with a heading such as Symbol to that column. Other text stays as it is.
+func symbolColumn(text string) string {
+	grid, _ := plaintext.ReadGrid(text) // a list that is no table has no header
+	at := slices.IndexFunc(grid.Header, func(heading string) bool {
+		name := strings.ToLower(strings.Trim(heading, ": "))
+		return slices.Contains([]string{"symbol", "symbols", "ticker", "tickers", "ticker symbol", "代码", "股票代码", "证券代码"}, name)
+	})
+	if at < 0 {
+		return text
+	}
+	var column strings.Builder
+	for _, row := range grid.Rows {
+		if at < len(row.Cells) {
+			column.WriteString(row.Cells[at] + ",\n")
+		}
+	}
+	return cmp.Or(column.String(), text)
 }
 
 // words splits at the spaces that stand outside quotes.
@@ -89,6 +118,9 @@ func checkWatchlist(watchlist []string) error {
 	for _, symbol := range watchlist {
 		if utf8.RuneCountInString(symbol) > maxSymbolRunes || strings.ContainsAny(symbol, separators) || strings.ContainsFunc(symbol, unicode.IsControl) {
 			return fmt.Errorf("%.40q is not one symbol or name", symbol)
+		}
+		if amount().MatchString(symbol) {
+			return fmt.Errorf("%.40q is a number; paste only the symbols, or the table with its Symbol heading", symbol)
 		}
 	}
 	return nil

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"bullpen/internal/plaintext"
 	"bullpen/internal/research"
 )
 
@@ -35,18 +36,13 @@ func (o FileOptions) check() error {
 	return nil
 }
 
-// record is a row of a file, with the line that a user would find it on.
-type record struct {
-	line  int
-	cells []string
-}
-
 // priceFile is a file whose header has been found.
 type priceFile struct {
 	layout
 	FileOptions
 	delimiter rune
-	rows      []record
+	asHeader  func([]string) (layout, bool)
+	rows      []plaintext.Row
 	series    Series
 }
 
@@ -67,7 +63,7 @@ func ReadPriceFile(text string, options FileOptions) (Series, error) {
 	if err != nil {
 		return Series{}, err
 	}
-	for _, step := range []func() error{file.pickColumns, file.pickRows, file.checkYears, file.settleDateOrder, file.settleDecimal, file.readBars} {
+	for _, step := range []func() error{file.refuseOtherHeaders, file.pickColumns, file.pickRows, file.checkYears, file.settleDateOrder, file.settleDecimal, file.readBars} {
 		if err := step(); err != nil {
 			return Series{}, err
 		}
@@ -79,8 +75,8 @@ func openPriceFile(text string, options FileOptions) (*priceFile, error) {
 	bySymbol := func(row []string) (layout, bool) { return singleColumnLayout(row, options.Symbol) }
 	for _, asHeader := range []func([]string) (layout, bool){layoutOf, bySymbol} {
 		for _, delimiter := range ",;\t| " {
-			file := &priceFile{FileOptions: options, delimiter: delimiter}
-			if found, err := file.read(text, asHeader); found || err != nil {
+			file := &priceFile{FileOptions: options, delimiter: delimiter, asHeader: asHeader}
+			if found, err := file.read(text); found || err != nil {
 				return file, err
 			}
 		}
@@ -93,8 +89,8 @@ func openPriceFile(text string, options FileOptions) (*priceFile, error) {
 }
 
 // read looks for the header among the first rows, and keeps the rows that follow it.
-func (f *priceFile) read(text string, asHeader func([]string) (layout, bool)) (found bool, err error) {
-	var above []record
+func (f *priceFile) read(text string) (found bool, err error) {
+	var above []plaintext.Row
 	for next := 1; text != ""; {
 		number, line := next, f.firstRow(text, found)
 		text, next = text[len(line):], next+strings.Count(line, "\n")
@@ -104,7 +100,7 @@ func (f *priceFile) read(text string, asHeader func([]string) (layout, bool)) (f
 		if strings.Count(line, string(f.delimiter)) > maxColumns {
 			return false, badFile("line %d has more than %d columns", number, maxColumns)
 		}
-		row := record{number, f.split(line)}
+		row := plaintext.Row{Line: number, Cells: f.split(line)}
 		switch {
 		case len(f.rows) == MaxFileRows:
 			return false, badFile("the file has more than %d rows", MaxFileRows)
@@ -113,7 +109,7 @@ func (f *priceFile) read(text string, asHeader func([]string) (layout, bool)) (f
 		case len(above) == headerWithin:
 			return false, nil
 		default:
-			if f.layout, found = asHeader(row.cells); !found {
+			if f.layout, found = f.asHeader(row.Cells); !found {
 				above = append(above, row)
 			} else if len(above) > 0 && isTickerRow(above[len(above)-1]) {
 				f.rows = append(f.rows, above[len(above)-1])
@@ -156,14 +152,27 @@ func (f *priceFile) split(line string) []string {
 	return strings.Split(line, string(f.delimiter))
 }
 
-func isTickerRow(row record) bool {
-	return len(row.cells) > 2 && slices.Contains([]string{"ticker", "symbols"}, headingOf(row.cells[0]))
+// refuseOtherHeaders catches exports that were joined although their columns are in another order.
+func (f *priceFile) refuseOtherHeaders() error {
+	for _, row := range f.rows {
+		if slices.ContainsFunc(row.Cells, func(cell string) bool { return cell != "" && isDigit(rune(cell[0])) }) {
+			continue // most rows, and cheaply
+		}
+		if other, isHeader := f.asHeader(row.Cells); isHeader && other.columns != f.columns {
+			return badFile("line %d starts another table, with its columns in other places; save each table as a file of its own", row.Line)
+		}
+	}
+	return nil
+}
+
+func isTickerRow(row plaintext.Row) bool {
+	return len(row.Cells) > 2 && slices.Contains([]string{"ticker", "symbols"}, headingOf(row.Cells[0]))
 }
 
 // pickColumns handles the header of several rows that yfinance writes, with a set of columns for each symbol.
 func (f *priceFile) pickColumns() error {
 	if len(f.rows) > 0 && isTickerRow(f.rows[0]) {
-		tickers := f.rows[0].cells
+		tickers := f.rows[0].Cells
 		if f.rows = f.rows[1:]; !f.repeated {
 			f.noteName(tickers[1])
 			return nil
@@ -189,7 +198,7 @@ func (f *priceFile) pickRows() error {
 	wanted := map[string]bool{}
 	var listed []string
 	for _, row := range f.rows {
-		name := f.cell(row.cells, fieldSymbol)
+		name := f.cell(row.Cells, fieldSymbol)
 		if _, seen := wanted[name]; !seen && name != "" && name != f.cell(f.header, fieldSymbol) {
 			wanted[name], listed = names(name, f.Symbol), append(listed, name)
 		}
@@ -200,7 +209,7 @@ func (f *priceFile) pickRows() error {
 	if len(listed) <= 1 {
 		return nil
 	}
-	f.rows = slices.DeleteFunc(f.rows, func(row record) bool { return !wanted[f.cell(row.cells, fieldSymbol)] })
+	f.rows = slices.DeleteFunc(f.rows, func(row plaintext.Row) bool { return !wanted[f.cell(row.Cells, fieldSymbol)] })
 	if len(f.rows) == 0 {
 		return badFile("the file holds several symbols (%.100s); name one of them", strings.Join(listed, ", "))
 	}
@@ -214,91 +223,4 @@ func (f *priceFile) noteName(name string) {
 	} else if symbol, err := ParseSymbol(name); err == nil {
 		f.series.Symbol = symbol.String()
 	}
-}
-
-// checkYears refuses dates such as 24/03/15 whose last number changes from row to row as a day does.
-func (f *priceFile) checkYears() error {
-	const enough = 50
-	var previous writtenDate
-	pairs, changes := 0, 0
-	for _, row := range f.rows[:min(len(f.rows), enough)] {
-		date, _ := readDate(f.cell(row.cells, fieldDate))
-		if date.shortYear && previous.shortYear {
-			if pairs++; date.year != previous.year && date.month == previous.month {
-				changes++
-			}
-		}
-		previous = date
-	}
-	if changes*2 > pairs {
-		return badFile("dates such as %.30s seem to start with their year; write the year in four digits", f.cell(f.rows[0].cells, fieldDate))
-	}
-	return nil
-}
-
-// settleDateOrder takes the order of day and month from the rows that allow only one.
-func (f *priceFile) settleDateOrder() error {
-	if f.DateOrder != "" {
-		return nil
-	}
-	var dayFirst, monthFirst, unclear *record
-	dotted := false
-	for i := range f.rows {
-		switch date, ok := readDate(f.cell(f.rows[i].cells, fieldDate)); {
-		case !ok || !date.open || date.month > 12 && date.day > 12:
-		case date.month > 12:
-			dayFirst = &f.rows[i]
-		case date.day > 12:
-			monthFirst = &f.rows[i]
-		case date.month != date.day && unclear == nil:
-			unclear, dotted = &f.rows[i], date.dotted
-		}
-	}
-	switch {
-	case dayFirst != nil && monthFirst != nil:
-		return badFile("line %d puts the day first (%.30s) and line %d the month (%.30s); write every date the same way",
-			dayFirst.line, f.cell(dayFirst.cells, fieldDate), monthFirst.line, f.cell(monthFirst.cells, fieldDate))
-	case monthFirst != nil:
-	case dayFirst != nil || dotted:
-		f.DateOrder = DayFirst
-	case unclear != nil && f.cell(f.header, fieldClose) != "Close/Last": // Nasdaq's heading, and its dates are American
-		return badFile("line %d: the date %.30s could have its day or its month first, and no other row settles it; give the date order, dmy or mdy",
-			unclear.line, f.cell(unclear.cells, fieldDate))
-	}
-	return nil
-}
-
-// settleDecimal takes the decimal mark from the cells that allow only one.
-func (f *priceFile) settleDecimal() error {
-	if f.Decimal != "" {
-		return nil
-	}
-	var points, commas, unclearLine int
-	var unclear string
-	for _, row := range f.rows {
-		for i, cell := range row.cells {
-			if i == f.columns[fieldDate] || !strings.ContainsAny(cell, ".,") {
-				continue
-			}
-			isPrice := slices.Contains(f.columns[fieldOpen:fieldTurnover], i)
-			switch mark, open := decimalMarkOf(strings.TrimSpace(cell)); {
-			case mark == '.':
-				points++
-			case mark == ',':
-				commas++
-			case open && isPrice && unclear == "":
-				unclear, unclearLine = cell, row.line
-			}
-		}
-	}
-	switch {
-	case commas > points:
-		f.Decimal = ","
-		return f.refuseStrayPoints()
-	case points > 0 || unclear == "" || f.delimiter != ';' && strings.Contains(unclear, "."):
-		f.Decimal = "."
-	default:
-		return badFile("line %d: %.30s could hold a decimal mark or a thousands mark, and no other cell settles it; give the decimal mark", unclearLine, unclear)
-	}
-	return nil
 }

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"bullpen/internal/plaintext"
 )
 
 // maxRowNotes bounds the rows that are named one by one.
@@ -14,33 +16,33 @@ const maxRowNotes = 20
 func (f *priceFile) readBars() error {
 	var problems []string
 	count, dropped, conflicts, stamped := 0, 0, 0, false
-	report := func(row record, format string, args ...any) {
+	report := func(row plaintext.Row, format string, args ...any) {
 		if count++; count <= maxRowNotes {
-			problems = append(problems, fmt.Sprintf("Line %d ", row.line)+fmt.Sprintf(format, args...)+".")
+			problems = append(problems, fmt.Sprintf("Line %d ", row.Line)+fmt.Sprintf(format, args...)+".")
 		}
 	}
 	bars := make([]Bar, 0, len(f.rows))
 	at := make(map[string]int, len(f.rows))
-	var latest record
+	var latest plaintext.Row
 	newest, scale, volumeMark := "", f.volumeScale(), f.volumeMark()
 	for _, row := range f.rows {
-		if cell := f.cell(row.cells, fieldDate); cell == f.cell(f.header, fieldDate) && cell != "" || cell == "Date" || cell == "Datetime" {
+		if cell := f.cell(row.Cells, fieldDate); cell == f.cell(f.header, fieldDate) && cell != "" || cell == "Date" || cell == "Datetime" {
 			continue // the header again, or the last row of yfinance's
 		}
-		written, isDate := readDate(f.cell(row.cells, fieldDate))
+		written, isDate := readDate(f.cell(row.Cells, fieldDate))
 		date, exists := written.in(f.DateOrder)
 		bar, unread := f.barOf(row, volumeMark)
 		bar.Date, bar.Volume, stamped = date, bar.Volume*scale, stamped || written.stamp
 		earlier, repeats := at[date]
 		switch {
 		case !isDate || !exists:
-			report(row, "was dropped: %.40q is not a date", f.cell(row.cells, fieldDate))
+			report(row, "was dropped: %.40q is not a date", f.cell(row.Cells, fieldDate))
 		case f.isMisshapen(row):
-			report(row, "(%s) was dropped: it has %d cells and the header has %d", date, len(row.cells), len(f.header))
-		case isBlank(f.cell(row.cells, fieldClose)):
+			report(row, "(%s) was dropped: it has %d cells and the header has %d", date, len(row.Cells), len(f.header))
+		case isBlank(f.cell(row.Cells, fieldClose)):
 			report(row, "(%s) was dropped: it has no close", date)
 		case !known(bar.Close) || bar.Close == 0 && !(bar.Low < 0):
-			report(row, "(%s) was dropped: its close is %.20q", date, f.cell(row.cells, fieldClose))
+			report(row, "(%s) was dropped: its close is %.20q", date, f.cell(row.Cells, fieldClose))
 		case repeats && bars[earlier].Close == bar.Close:
 			report(row, "was dropped: it repeats %s", date)
 		case repeats:
@@ -83,7 +85,7 @@ func (f *priceFile) readBars() error {
 // volumeMark is the volume's decimal mark. Prices such as $1.25 may stand beside a volume of 1.250.000.
 func (f *priceFile) volumeMark() byte {
 	for _, row := range f.rows {
-		if cell := f.cell(row.cells, fieldVolume); strings.Count(cell, f.Decimal) > 1 {
+		if cell := f.cell(row.Cells, fieldVolume); strings.Count(cell, f.Decimal) > 1 {
 			if mark, _ := decimalMarkOf(cell); mark != 0 {
 				return mark
 			}
@@ -93,9 +95,9 @@ func (f *priceFile) volumeMark() byte {
 }
 
 // barOf also returns a cell that holds something other than a number, if there is one.
-func (f *priceFile) barOf(row record, volumeMark byte) (bar Bar, unread string) {
+func (f *priceFile) barOf(row plaintext.Row, volumeMark byte) (bar Bar, unread string) {
 	value := func(column field) float64 {
-		cell, mark := f.cell(row.cells, column), f.Decimal[0]
+		cell, mark := f.cell(row.Cells, column), f.Decimal[0]
 		if column == fieldVolume {
 			mark = volumeMark
 		}
@@ -110,15 +112,15 @@ func (f *priceFile) barOf(row record, volumeMark byte) (bar Bar, unread string) 
 }
 
 // isMisshapen catches a row whose cells have shifted, and a last row that was cut off in a number.
-func (f *priceFile) isMisshapen(row record) bool {
-	if len(row.cells) > len(f.header) {
-		return slices.ContainsFunc(row.cells[len(f.header):], func(cell string) bool { return strings.ContainsFunc(cell, isDigit) })
+func (f *priceFile) isMisshapen(row plaintext.Row) bool {
+	if len(row.Cells) > len(f.header) {
+		return slices.ContainsFunc(row.Cells[len(f.header):], func(cell string) bool { return strings.ContainsFunc(cell, isDigit) })
 	}
-	return len(row.cells) <= slices.Max(f.columns[:fieldVolume]) || len(row.cells) < len(f.header) && len(row.cells)-1 == f.columns[fieldClose] && row.line == f.rows[len(f.rows)-1].line
+	return len(row.Cells) <= slices.Max(f.columns[:fieldVolume]) || len(row.Cells) < len(f.header) && len(row.Cells)-1 == f.columns[fieldClose] && row.Line == f.rows[len(f.rows)-1].Line
 }
 
 // describe states the interval and the units, as far as the file shows them.
-func (f *priceFile) describe(latest record) {
+func (f *priceFile) describe(latest plaintext.Row) {
 	s := &f.series
 	if f.Symbol.Code != "" {
 		s.Symbol = f.Symbol.String()
@@ -131,7 +133,7 @@ func (f *priceFile) describe(latest record) {
 		s.Adjustment = "adj_close as adjusted in the file"
 	}
 	// Turnover over volume is the price of one unit of volume. The newest row is the least adjusted.
-	unitPrice := readNumber(f.cell(latest.cells, fieldTurnover), f.Decimal[0]) / s.Last().Volume
+	unitPrice := readNumber(f.cell(latest.Cells, fieldTurnover), f.Decimal[0]) / s.Last().Volume
 	switch shares := unitPrice / s.Last().Close; {
 	case strings.Contains(f.cell(f.header, fieldVolume), "手") || math.Abs(shares-100) < 50:
 		s.VolumeUnit = Lots

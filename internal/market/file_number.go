@@ -100,28 +100,3 @@ func readNumber(cell string, decimal byte) float64 {
 	}
 	return Float(digits) * factor
 }
-
-// refuseStrayPoints catches 172.625 among prices such as 172,62, as in a workbook that mixes numbers
-// and text. Its point would be read as a thousands mark.
-func (f *priceFile) refuseStrayPoints() error {
-	for _, column := range f.columns[fieldOpen:fieldTurnover] {
-		var highest, suspect float64
-		var stray *record
-		for i, row := range f.rows {
-			if column < 0 || column >= len(row.cells) {
-				continue
-			}
-			cell := strings.TrimSpace(row.cells[column])
-			mark, unclear := decimalMarkOf(cell)
-			if value := readNumber(cell, ','); mark == ',' && value > highest {
-				highest = value
-			} else if unclear && strings.Contains(cell, ".") && value > suspect {
-				suspect, stray = value, &f.rows[i]
-			}
-		}
-		if highest > 0 && suspect > 100*highest {
-			return badFile("line %d: %.30s seems to have a decimal point, while other prices have a comma; write them all the same way", stray.line, stray.cells[column])
-		}
-	}
-	return nil
-}

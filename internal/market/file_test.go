@@ -69,6 +69,7 @@ func TestReadPriceFile_RefusesWhatItWouldHaveToGuess(t *testing.T) {
 		"Date;Close\n2024-01-02;1.234":                                           "line 2: 1.234 could hold a decimal mark or a thousands mark",
 		"Date;Close\n2024-01-02;172,62\n2024-01-03;172.625":                      "line 3: 172.625 seems to have a decimal point",
 		"Date,Close\n24.03.14,1\n24.03.15,2":                                     "write the year in four digits",
+		"Date,Open,Close\n2024-01-02,1,2\nDate,Close,Open\n2024-01-03,2,1":       "line 3 starts another table",
 		"Date,Close,Close\n2024-01-02,1,2":                                       "several columns",
 		"Date,Symbol,Close\n2024-01-02,OWL,1\n2024-01-02,CAT,2":                  "several symbols (OWL, CAT)",
 		"Date,Close\n2024-01-02 09:30,1\n2024-01-02 09:31,2\n2024-01-02 09:32,3": "bars shorter than a day",

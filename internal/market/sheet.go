@@ -1,8 +1,11 @@
 package market
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // SheetColumn is a column that a sheet may have.
@@ -37,31 +40,31 @@ func ReadSheet(text string, columns []SheetColumn, options FileOptions) (*Sheet,
 	if err := options.check(); err != nil {
 		return nil, err
 	}
-	sheet := &Sheet{}
 	asHeader := func(row []string) (l layout, found bool) {
-		if sheet.places, found = placesOf(columns, row); found {
-			l.columns[fieldDate], l.columns[fieldClose] = sheet.places[columns[0].Name][0], sheet.places[columns[1].Name][0]
-			l.columns[fieldOpen], l.columns[fieldHigh], l.columns[fieldLow], l.columns[fieldAdjClose], l.columns[fieldVolume] = -1, -1, -1, -1, -1
-		}
 		l.header = row
+		places, found := placesOf(columns, row)
+		if found {
+			l.columns = [fieldCount]int{
+				fieldDate: places[columns[0].Name][0], fieldClose: places[columns[1].Name][0],
+				fieldOpen: -1, fieldHigh: -1, fieldLow: -1, fieldAdjClose: -1, fieldVolume: -1,
+			}
+		}
 		return l, found
 	}
 	for _, delimiter := range ",;\t|" {
-		sheet.file = &priceFile{FileOptions: options, delimiter: delimiter}
-		found, err := sheet.file.read(text, asHeader)
+		file := &priceFile{FileOptions: options, delimiter: delimiter, asHeader: asHeader}
+		found, err := file.read(text)
 		if err != nil {
 			return nil, err
 		} else if !found {
 			continue
 		}
-		for _, row := range sheet.file.rows {
-			beyond := row.cells[min(len(row.cells), len(sheet.file.header)):]
-			sheet.Rows = append(sheet.Rows, SheetRow{row.line, strings.TrimSpace(strings.Join(beyond, "")) != "", row.cells, sheet})
+		sheet := &Sheet{file: file, Rows: make([]SheetRow, len(file.rows))}
+		sheet.places, _ = placesOf(columns, file.header)
+		for i, row := range file.rows {
+			sheet.Rows[i] = SheetRow{row.Line, row.Filled() > len(file.header), row.Cells, sheet}
 		}
-		if err := sheet.file.settleDateOrder(); err != nil {
-			return nil, err
-		}
-		return sheet, sheet.file.settleDecimal()
+		return sheet, cmp.Or(file.refuseOtherHeaders(), file.settleDateOrder(), file.settleDecimal())
 	}
 	var required []string
 	for _, column := range columns {
@@ -100,7 +103,7 @@ func (r SheetRow) cell(at int) string {
 		return ""
 	}
 	// Brokers write ="000001" to keep a code's zeros.
-	if cell := strings.Trim(r.cells[at], "=\"' \t\u00a0\u3000"); cell == "NA" || cell == "NAN" || !isBlank(cell) {
+	if cell := strings.Trim(norm.NFKC.String(r.cells[at]), "=\"' \t"); cell == "NA" || cell == "NAN" || !isBlank(cell) {
 		return cell // those two are tickers
 	}
 	return ""

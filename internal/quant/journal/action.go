@@ -6,8 +6,6 @@ import (
 	"strings"
 	"sync"
 	"unicode"
-
-	"golang.org/x/text/width"
 )
 
 // action is what a row's side column says happened.
@@ -31,7 +29,7 @@ var wording = sync.OnceValue(func() (w struct{ verb, short, cover, lapse, split 
 
 func actionOf(cell string) (a action) {
 	w := wording()
-	words := strings.Join(strings.FieldsFunc(strings.ToLower(width.Fold.String(cell)), func(r rune) bool { return !unicode.IsLetter(r) }), " ")
+	words := strings.Join(strings.FieldsFunc(strings.ToLower(cell), func(r rune) bool { return !unicode.IsLetter(r) }), " ")
 	a.lapse, a.split = w.lapse.MatchString(words), w.split.MatchString(words)
 	switch verb := w.verb.FindStringSubmatch(words); {
 	case a.lapse || a.split || hasAny(words, "回购", "cancel"):

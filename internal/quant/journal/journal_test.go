@@ -28,8 +28,9 @@ func analyze(t *testing.T, text, filter string) (Analysis, error) {
 
 func TestAnalyze_GivesOneProfileHoweverTheBrokerWrites(t *testing.T) {
 	for name, text := range map[string]string{
-		"plain":              plain,
-		"full-width letters": strings.Replace(plain, "AAPL,buy", "ＡＡＰＬ,ｂｕｙ", 1),
+		"plain":                         plain,
+		"full-width letters":            strings.Replace(plain, "AAPL,buy", "ＡＡＰＬ,ｂｕｙ", 1),
+		"one currency, spelled loosely": strings.NewReplacer("fee\n", "fee,currency\n", ",1\n", ",1,ＵＳＤ\n", ",10\n", ",10,usd.\n").Replace(plain),
 		"newest first, in dollars, among other rows": "Transactions for account 1\r\n\r\nDate,Action,Symbol,Quantity,Price,Fees & Comm\r\n" +
 			"02/21/2024,Sell,AAPL,500,$11.00,$5.00\r\n02/01/2024,Cash Dividend,AAPL,,,\r\n01/22/2024,Sell,AAPL,600,$15.00,$6.00\r\n" +
 			"01/12/2024,Buy,AAPL,\"1,000\",$12.50,$10.00\r\n01/02/2024,Buy,aapl,100,$10.00,$1.00\r\nTransactions Total,,,,,$22.00\r\n",

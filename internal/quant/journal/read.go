@@ -13,8 +13,6 @@ import (
 	"strings"
 	"sync"
 
-	"golang.org/x/text/width"
-
 	"bullpen/internal/market"
 	"bullpen/internal/quant"
 )
@@ -94,7 +92,7 @@ func Read(ctx context.Context, text string, options market.FileOptions) (Journal
 		return j, errors.New("the file shows no trades with a side; it needs a column that says buy or sell, or negative quantities for sales")
 	}
 	if len(others) > 0 {
-		j.Notes = append(j.Notes, fmt.Sprintf("%d rows are not completed purchases or sales and were left out, the first on line %d. Transfers are not applied.", len(others), others[0]))
+		j.Notes = append(j.Notes, fmt.Sprintf("Rows left out as no completed purchase or sale: %d, the first on line %d. Transfers are not applied.", len(others), others[0]))
 	}
 	byTime := func(a, b Trade) int { return cmp.Or(cmp.Compare(a.Date, b.Date), cmp.Compare(a.second, b.second)) }
 	// A file that lists the newest first does so within a day too.
@@ -112,7 +110,7 @@ func hasAny(text string, words ...string) bool {
 
 // readTrade also gives the symbol and date of a split.
 func readTrade(row market.SheetRow, act action, signed bool) (t Trade, isTrade bool, err error) {
-	t.Symbol, t.Currency = symbolOf(row), strings.ToUpper(row.Text("currency"))
+	t.Symbol, t.Currency = symbolOf(row), strings.ToUpper(strings.TrimSuffix(row.Text("currency"), "."))
 	t.Lapse = act.lapse && optionCode().MatchString(t.Symbol)
 	quantity := row.Number("quantity")
 	if signed {
@@ -172,7 +170,7 @@ var describedOption = sync.OnceValue(func() *regexp.Regexp { return regexp.MustC
 
 // symbolOf names an option in full where the file lists it under its stock's symbol.
 func symbolOf(row market.SheetRow) string {
-	symbol := strings.ToUpper(width.Fold.String(row.Text("symbol")))
+	symbol := strings.ToUpper(row.Text("symbol"))
 	if terms := describedOption().FindStringSubmatch(row.Text("description")); terms != nil && !optionCode().MatchString(symbol) {
 		return strings.ToUpper(strings.Join([]string{symbol, terms[1], terms[3], terms[2]}, " "))
 	}

@@ -135,7 +135,11 @@ func (c *call) numbers(ctx context.Context, id string, typed []float64) (values 
 		return typed, nil
 	}
 	piece, err := c.evidence(ctx, id)
-	for _, table := range tablesOf(piece) {
+	if err != nil {
+		return nil, err
+	}
+	tables, err := tablesOf(piece)
+	for _, table := range tables {
 		for _, row := range table.Rows {
 			for _, cell := range row[min(len(table.Header)-1, 1):] { // the first of several columns names the row
 				if value := market.CellNumber(cell); !math.IsNaN(value) {
@@ -147,10 +151,12 @@ func (c *call) numbers(ctx context.Context, id string, typed []float64) (values 
 	return values, err
 }
 
-// tablesOf reads a data tool's tables, or a plain CSV file as one.
-func tablesOf(piece research.Evidence) []market.Table {
-	if tables := market.ReadTables(piece.Content); len(tables) > 0 {
-		return tables
+// tablesOf reads a data tool's tables, or those of a user's file.
+func tablesOf(piece research.Evidence) ([]market.Table, error) {
+	if piece.Kind != research.EvidenceAttachment {
+		if tables := market.ReadTables(piece.Content); len(tables) > 0 {
+			return tables, nil
+		}
 	}
-	return market.ReadTables("## " + piece.Source + "\n" + piece.Content)
+	return market.ReadAttached(piece.Source, piece.Content)
 }

@@ -123,7 +123,7 @@ func (c *call) evidenceChart(ctx context.Context, args *chartArgs) ([]byte, erro
 	case piece.Kind == research.EvidenceCalculation:
 		p, err = resultPlot(piece.Content)
 	default:
-		p, err = tablePlot(tablesOf(piece), args.Table, args.Columns)
+		p, err = tablePlot(piece, args.Table, args.Columns)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", piece.ID(), err)
@@ -149,7 +149,7 @@ func (c *call) evidenceChart(ctx context.Context, args *chartArgs) ([]byte, erro
 		return chart.Bars(c.heading(args.Title, p.unit), p.labels, p.series)
 	}
 	if p.dates == nil {
-		return nil, fmt.Errorf("the rows of %s are not dates; draw bars", piece.ID())
+		return nil, fmt.Errorf("the first column of %s holds something other than dates that can be read only one way; draw bars", piece.ID())
 	}
 	for i := range p.series {
 		p.series[i].Dates = p.dates

@@ -13,6 +13,7 @@ import (
 	"bullpen/internal/market"
 	"bullpen/internal/quant"
 	"bullpen/internal/quant/chart"
+	"bullpen/internal/research"
 )
 
 // plot is what a piece of evidence gives to draw: series along labels, which may be dates, or along prices.
@@ -56,7 +57,11 @@ func (p *plot) keepBetween(first string, closed bool, last string) error {
 	return nil
 }
 
-func tablePlot(tables []market.Table, title string, columns []string) (p plot, err error) {
+func tablePlot(piece research.Evidence, title string, columns []string) (p plot, err error) {
+	tables, err := tablesOf(piece)
+	if err != nil {
+		return p, err
+	}
 	var titles []string
 	tables = slices.DeleteFunc(tables, func(t market.Table) bool {
 		titles = append(titles, t.Title)
