@@ -49,6 +49,19 @@ func TestBudget_MoneyCapHoldsAndCostAddsUp(t *testing.T) {
 	assert.InDelta(t, 0.2, state.Run.Usage.Cost.USD(), 0.05)
 }
 
+func TestBudget_MoneyCapHoldsForAHostedModelWithNoPrice(t *testing.T) {
+	t.Parallel()
+	s := apptest.Start(t, keepsWriting)
+	configure(s, func(settings *llm.Settings) { settings.Providers[0].Kind = "mistral" })
+	run := s.Wait(s.StartRun(app.RunRequest{YAML: "budget_usd: 0.25\n" + apptest.Team("", "a", "b", "c")})).Run
+
+	assert.Contains(t, run.Error, "the run's cap of $0.25")
+	assert.Contains(t, run.Error, "the caps assume $5 for a million tokens in and $25 out")
+	assert.Zero(t, run.Usage.Cost, "an assumption is not a cost")
+	assert.Equal(t, llm.AssumedPrice.Cost(run.Usage), run.Usage.AssumedCost)
+	assert.InDelta(t, 0.2, run.Usage.AssumedCost.USD(), 0.05)
+}
+
 func TestBudget_RepeatingTasksAreStoppedAndFinishedWorkIsKept(t *testing.T) {
 	t.Parallel()
 	var raised atomic.Bool

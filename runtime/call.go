@@ -82,14 +82,15 @@ func (a *agent) callOnce(ctx context.Context, request llm.Request, onText func(s
 		output = min(output, request.MaxOutputTokens)
 	}
 	a.voice.Begin(research.PhaseQueued, spec.Name, turn)
-	permit, err := a.admit(ctx, estimate{input: input, output: output, price: spec.Price})
+	most := estimate{input: input, output: output, model: spec}
+	permit, err := a.admit(ctx, most)
 	if err != nil {
 		return research.Message{}, err
 	}
 	request.MaxOutputTokens = permit.output
 	a.voice.Begin(research.PhaseModel, spec.Name, turn)
 	began := time.Now()
-	reply, err := a.callAdmitted(ctx, permit, request, onText)
+	reply, err := a.callAdmitted(ctx, most, &permit, request, onText)
 
 	a.attempt.Usage = a.attempt.Usage.Plus(reply.Usage)
 	call := research.Call{TaskID: a.task.ID, Attempt: a.attempt.Number, Model: spec.Name, Usage: reply.Usage, Elapsed: time.Since(began), Reservation: permit.reservation}
@@ -101,7 +102,7 @@ func (a *agent) callOnce(ctx context.Context, request llm.Request, onText func(s
 	call.Error = a.explain(err)
 	a.recordLost(ctx, call)
 	if failure, failed := errors.AsType[*llm.Error](err); failed && failure.Kind == llm.ErrLength && permit.limitedBy != "" {
-		return research.Message{}, budgetEnding(permit.limitedBy)
+		return research.Message{}, most.stoppedBy(permit.limitedBy)
 	}
 	return research.Message{}, err
 }
@@ -124,7 +125,7 @@ func (a *agent) admit(ctx context.Context, call estimate) (permit, error) {
 		if err = a.slots.acquire(ctx, &a.queue); err == nil {
 			var fits bool
 			if err = a.overtaken(ctx); err == nil {
-				fits, err = a.reserveShared(ctx, &granted)
+				fits, err = a.reserveShared(ctx, call, &granted)
 			}
 			if fits {
 				a.Waited(time.Since(began))
@@ -144,11 +145,12 @@ func (a *agent) admit(ctx context.Context, call estimate) (permit, error) {
 	}
 }
 
-func (a *agent) callAdmitted(ctx context.Context, granted permit, request llm.Request, onText func(string)) (reply llm.Reply, err error) {
+func (a *agent) callAdmitted(ctx context.Context, call estimate, granted *permit, request llm.Request, onText func(string)) (reply llm.Reply, err error) {
 	if !a.run.Rehearsal {
+		defer a.noteInFlight(ctx, call, granted)()
 		defer func() {
 			a.slots.release()
-			a.ledger.settle(&a.account, granted, reply.Usage)
+			a.ledger.settle(&a.account, *granted, reply.Usage)
 		}()
 	}
 	return a.model.Call(ctx, request, onText)

@@ -23,7 +23,7 @@ func (e *Engine) Tend(ctx context.Context) {
 	})
 	for {
 		// Renewing comes first, so that a machine that has slept keeps its own runs.
-		for _, duty := range []func(context.Context) error{e.renewLeases, e.recoverRuns, e.ringForMail} {
+		for _, duty := range []func(context.Context) error{e.renewLeases, e.recoverRuns, e.Store.TendReservations, e.ringForMail} {
 			if err := duty(ctx); err != nil && ctx.Err() == nil {
 				e.Log.Error("tend the runs' leases", "error", e.explain(err))
 			}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"sort"
 	"strconv"
+	"strings"
 	"sync"
 	"time"
 
@@ -26,7 +27,7 @@ type amount struct {
 	tokens int64
 }
 
-func amountOf(usage research.Usage) amount { return amount{usage.Cost, usage.Tokens()} }
+func amountOf(usage research.Usage) amount { return amount{usage.Charged(), usage.Tokens()} }
 
 func (a amount) plus(b amount) amount  { return amount{a.cost + b.cost, a.tokens + b.tokens} }
 func (a amount) minus(b amount) amount { return amount{a.cost - b.cost, a.tokens - b.tokens} }
@@ -52,11 +53,25 @@ func (a *account) exceeded(total amount) string {
 // estimate is the most that a call can use.
 type estimate struct {
 	input, output int64
-	price         *llm.Price
+	model         llm.Spec
 }
 
 func (e estimate) with(output int64) amount {
-	return amount{e.price.Cost(research.Usage{InputTokens: e.input, OutputTokens: output}), e.input + output}
+	return amountOf(e.usage(output))
+}
+
+func (e estimate) usage(output int64) research.Usage {
+	return e.model.Priced(research.Usage{InputTokens: e.input, OutputTokens: output, EstimatedCalls: 1})
+}
+
+// stoppedBy words the end of an attempt for which a cap has no room.
+func (e estimate) stoppedBy(limit string) *ending {
+	cause := limit + " leaves no room for another model call; finished work is kept, so raise the cap and resume the run"
+	if assumed := e.model.Assumed; assumed != nil && strings.Contains(limit, "$") {
+		cause += fmt.Sprintf(". No price is listed for %s, so the caps assume $%.3g for a million tokens in and $%.3g out; enter its price in Settings",
+			e.model.Name, assumed.Input, assumed.Output)
+	}
+	return &ending{outcome: research.OutcomeBudget, cause: cause}
 }
 
 // permit allows one call with a reply of up to output tokens.
@@ -64,7 +79,7 @@ type permit struct {
 	output    int64
 	reserved  amount
 	limitedBy string // the cap that shortened the reply, if one did
-	// reservation is its entry in a shared database.
+	// reservation is its entry in the database, if it has one yet.
 	reservation string
 }
 
@@ -97,7 +112,7 @@ func (l *ledger) atLeast(day string, stored research.Usage) {
 	l.lock()
 	defer l.mu.Unlock()
 	if day == l.day {
-		l.today.spent = amount{max(l.today.spent.cost, stored.Cost), max(l.today.spent.tokens, stored.Tokens())}
+		l.today.spent = amount{max(l.today.spent.cost, stored.Charged()), max(l.today.spent.tokens, stored.Tokens())}
 	}
 }
 
@@ -108,7 +123,7 @@ func (l *ledger) reserve(ctx context.Context, run *account, call estimate) (perm
 		granted := l.largest(run, call)
 		if granted.output < min(minOutputTokens, call.output) {
 			l.mu.Unlock()
-			return permit{}, budgetEnding(granted.limitedBy)
+			return permit{}, call.stoppedBy(granted.limitedBy)
 		}
 		fits := l.exceeded(run, granted.reserved.plus(run.reserved), granted.reserved.plus(l.today.reserved)) == ""
 		if fits {

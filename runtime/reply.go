@@ -3,7 +3,6 @@ package runtime
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"bullpen/internal/llm"
@@ -85,10 +84,4 @@ func (a *agent) request(last bool) llm.Request {
 		request.Tools = append(request.Tools, a.Tools[tools.Recall].Describe())
 	}
 	return request
-}
-
-// budgetEnding words the end of an attempt that a cap stopped.
-func budgetEnding(limit string) *ending {
-	return &ending{outcome: research.OutcomeBudget, cause: fmt.Sprintf(
-		"%s leaves no room for another model call; finished work is kept, so raise the cap and resume the run", limit)}
 }

@@ -195,7 +195,7 @@ func estimateBasis(e app.Estimate) string {
 func capWarning(e app.Estimate) string {
 	run := research.Usage{Cost: e.Typical, InputTokens: e.Tokens}
 	reaches := func(usage research.Usage, limit research.Budget) bool {
-		return limit.Cost > 0 && usage.Cost >= limit.Cost || limit.Tokens > 0 && usage.Tokens() >= limit.Tokens
+		return limit.Cost > 0 && usage.Charged() >= limit.Cost || limit.Tokens > 0 && usage.Tokens() >= limit.Tokens
 	}
 	switch {
 	case reaches(run.Plus(e.Today), e.Caps.Day):

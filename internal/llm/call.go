@@ -1,6 +1,7 @@
 package llm
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -22,6 +23,8 @@ type remoteModel struct {
 	// because its owner may have raised it.
 	window      int64
 	windowUntil time.Time
+	// reported is the dearest price that the provider's own figures point to, for a model with no listed one.
+	reported *Price
 }
 
 func newRemoteModel(server *endpoint, name string, spec Spec) *remoteModel {
@@ -40,6 +43,7 @@ func (m *remoteModel) Spec() Spec {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	spec := m.listed
+	spec.Assumed = cmp.Or(m.reported, spec.Assumed)
 	if m.window > 0 && time.Now().Before(m.windowUntil) {
 		spec.Window, spec.WindowAssumed = m.window, false
 		spec.MaxOutput = min(spec.MaxOutput, m.window/outputShare)
@@ -121,7 +125,8 @@ func (m *remoteModel) attempt(ctx context.Context, spoken dialect, request Reque
 
 	var reply Reply
 	if call.sent.Load() {
-		reply.Usage = answer.usage(request, m.listed.Price)
+		reply.Usage = answer.usage(request, m.Spec())
+		m.learnPrice(reply.Usage)
 	}
 	if err != nil && ctx.Err() != nil {
 		return reply, ctx.Err()

@@ -26,6 +26,8 @@ type Spec struct {
 	MaxOutput     int64  // the tokens to ask for in one reply
 	OutputCeiling int64  // the most to ask for once a reply has run past MaxOutput
 	Price         *Price // nil when unknown
+	// Assumed stands in under the spending caps for an unknown price. It is nil for a model that nobody bills for.
+	Assumed *Price
 }
 
 // Price is in US dollars for a million tokens.

@@ -58,6 +58,9 @@ func (s Settings) spec(server *endpoint, model string) Spec {
 	bundled := bundledListing(server.kind, model)
 	own := cmp.Or(findListing(s.Models, name), findListing(s.Models, model), findListing(s.Models, bundled.Model))
 	spec := Spec{Name: name, Price: cmp.Or(own.Price, bundled.Price), Window: cmp.Or(own.Window, min(bundled.Window, UsualWindow))}
+	if spec.Price == nil && server.bills() {
+		spec.Assumed = &AssumedPrice
+	}
 	if spec.Window == 0 {
 		spec.Window, spec.WindowAssumed = AssumedWindow, true
 	}

@@ -108,7 +108,7 @@ func replay(t *testing.T, name string) {
 
 	usage := research.Usage{InputTokens: want.input, CachedTokens: want.cached, OutputTokens: want.output, Cost: research.Dollars(want.usd)}
 	if want.usd == 0 {
-		usage.UnpricedCalls = 1
+		usage.UnpricedCalls, usage.AssumedCost = 1, reply.Usage.AssumedCost
 	}
 	if want.input == 0 {
 		assert.EqualValues(t, 1, reply.Usage.EstimatedCalls)

@@ -233,7 +233,7 @@ func FuzzReadEvents(f *testing.F) {
 		for answer, events := range map[*answer]eventHandler{chat: &chatEvents{answer: chat}, responses: responsesEvents{responses}} {
 			request := question("Hi")
 			err := readEvents(bytes.NewReader(body), events)
-			usage := answer.usage(request, &Price{Input: 1, Output: 1})
+			usage := answer.usage(request, Spec{Price: &Price{Input: 1, Output: 1}})
 			require.GreaterOrEqual(t, min(usage.InputTokens, usage.CachedTokens, usage.OutputTokens, int64(usage.Cost)), int64(0))
 			if model.judge(answer, err, request, usage) != nil {
 				continue

@@ -20,7 +20,7 @@ func (p *Price) Cost(usage research.Usage) research.Money {
 }
 
 // usage is what the provider reported, or else an estimate from what was sent and received.
-func (a *answer) usage(request Request, price *Price) research.Usage {
+func (a *answer) usage(request Request, spec Spec) research.Usage {
 	reported := gjson.ParseBytes(a.reportedUsage)
 	count := func(paths ...string) (most int64) {
 		const absurd = 1 << 31 // keeps sums and prices from overflowing
@@ -46,10 +46,9 @@ func (a *answer) usage(request Request, price *Price) research.Usage {
 
 	if cost, found := reportedCost(reported); found {
 		usage.Cost = cost
-	} else if usage.Cost = price.Cost(usage); price == nil {
-		usage.UnpricedCalls = 1
+		return usage
 	}
-	return usage
+	return spec.Priced(usage)
 }
 
 func reportedCost(usage gjson.Result) (research.Money, bool) {

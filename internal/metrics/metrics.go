@@ -126,7 +126,7 @@ func (m *Metrics) Write(ctx context.Context, w io.Writer, database *store.Store)
 		up = 1
 		gauge("runs_pending", float64(load.Pending))
 		gauge("runs_running", float64(load.Running))
-		gauge("spent_today_dollars", load.SpentToday.Cost.USD())
+		gauge("spent_today_dollars", load.SpentToday.Charged().USD())
 		gauge("spent_today_tokens", float64(load.SpentToday.Tokens()))
 		gauge("scheduler_overdue_seconds", load.Overdue.Seconds())
 	}

@@ -68,7 +68,7 @@ type Call struct {
 	Elapsed time.Duration
 	Error   string
 	At      time.Time
-	// Reservation is the room that it held under a daily cap shared by several machines. Recording the call frees it.
+	// Reservation is its entry among the calls in flight, if it had one. Recording the call removes that.
 	Reservation string
 }
 

@@ -21,6 +21,8 @@ type Usage struct {
 	UnpricedCalls int64
 	// EstimatedCalls counts calls for which the provider reported no usage.
 	EstimatedCalls int64
+	// AssumedCost is what the unpriced calls count for under the caps. It is never shown as a cost.
+	AssumedCost Money
 }
 
 // Plus adds two usages.
@@ -32,16 +34,20 @@ func (u Usage) Plus(other Usage) Usage {
 		Cost:           u.Cost + other.Cost,
 		UnpricedCalls:  u.UnpricedCalls + other.UnpricedCalls,
 		EstimatedCalls: u.EstimatedCalls + other.EstimatedCalls,
+		AssumedCost:    u.AssumedCost + other.AssumedCost,
 	}
 }
 
 // Minus is what u adds to an earlier reading.
 func (u Usage) Minus(earlier Usage) Usage {
-	return u.Plus(Usage{-earlier.InputTokens, -earlier.CachedTokens, -earlier.OutputTokens, -earlier.Cost, -earlier.UnpricedCalls, -earlier.EstimatedCalls})
+	return u.Plus(Usage{-earlier.InputTokens, -earlier.CachedTokens, -earlier.OutputTokens, -earlier.Cost, -earlier.UnpricedCalls, -earlier.EstimatedCalls, -earlier.AssumedCost})
 }
 
 // Tokens is input and output together, which is what token caps count.
 func (u Usage) Tokens() int64 { return u.InputTokens + u.OutputTokens }
+
+// Charged is what money caps count.
+func (u Usage) Charged() Money { return u.Cost + u.AssumedCost }
 
 // CostKnown reports whether Cost covers every call.
 func (u Usage) CostKnown() bool { return u.UnpricedCalls == 0 }

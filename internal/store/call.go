@@ -14,23 +14,24 @@ func SpendDay(t time.Time) string { return t.UTC().Format(time.DateOnly) }
 
 // recordCall is the one place where usage is counted: for the call, its attempt, its run and the day.
 func (tx *Tx) recordCall(runID string, call research.Call) error {
-	tx.observe(func(o Observer) { o.ModelCalled(runID, call) })
 	if call.Reservation != "" {
-		if err := tx.do(`DELETE FROM reservations WHERE id = $1`, call.Reservation); err != nil {
+		freed, err := tx.exec(`DELETE FROM reservations WHERE id = $1`, call.Reservation)
+		if countedAsLost := freed == 0 && call.Seq == 0; err != nil || countedAsLost {
 			return err
 		}
 	}
-	err := tx.do(`INSERT INTO calls (`+callColumns+`, run_id) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)`,
+	tx.observe(func(o Observer) { o.ModelCalled(runID, call) })
+	err := tx.do(`INSERT INTO calls (`+callColumns+`, run_id) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)`,
 		usageValues(call.Usage, call.TaskID, call.Attempt, call.Seq, call.Model, call.Elapsed.Milliseconds(), call.Error, millis(tx.Now), runID)...)
 	if err != nil || call.Usage == (research.Usage{}) {
 		return err
 	}
-	err = tx.do(`UPDATE attempts SET `+addUsage+` WHERE run_id = $7 AND task_id = $8 AND attempt = $9`,
+	err = tx.do(`UPDATE attempts SET `+addUsage+` WHERE run_id = $8 AND task_id = $9 AND attempt = $10`,
 		usageValues(call.Usage, runID, call.TaskID, call.Attempt)...)
 	if err != nil {
 		return err
 	}
-	if err := tx.do(`UPDATE runs SET `+addUsage+` WHERE id = $7`, usageValues(call.Usage, runID)...); err != nil {
+	if err := tx.do(`UPDATE runs SET `+addUsage+` WHERE id = $8`, usageValues(call.Usage, runID)...); err != nil {
 		return err
 	}
 	return tx.addSpend(runID, call.Model, 1, call.Usage)
@@ -39,10 +40,11 @@ func (tx *Tx) recordCall(runID string, call research.Call) error {
 // addSpend adds to the day's totals, under the run's team or, without a run, under none.
 func (tx *Tx) addSpend(runID, model string, calls int64, usage research.Usage) error {
 	return tx.do(`INSERT INTO spend (`+usageColumns+`, day, model, calls, preset_name)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, COALESCE((SELECT preset_name FROM runs WHERE id = $10), ''))
-		ON CONFLICT (day, preset_name, model) DO UPDATE SET calls = spend.calls + $9,
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, COALESCE((SELECT preset_name FROM runs WHERE id = $11), ''))
+		ON CONFLICT (day, preset_name, model) DO UPDATE SET calls = spend.calls + $10,
 		input_tokens = spend.input_tokens + $1, cached_tokens = spend.cached_tokens + $2, output_tokens = spend.output_tokens + $3,
-		cost = spend.cost + $4, unpriced_calls = spend.unpriced_calls + $5, estimated_calls = spend.estimated_calls + $6`,
+		cost = spend.cost + $4, unpriced_calls = spend.unpriced_calls + $5, estimated_calls = spend.estimated_calls + $6,
+		assumed_cost = spend.assumed_cost + $7`,
 		usageValues(usage, SpendDay(tx.Now), model, calls, runID)...)
 }
 

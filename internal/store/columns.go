@@ -69,24 +69,24 @@ func (c jsonColumn[T]) Scan(value any) error {
 }
 
 // usageColumns appear in this order in every table that counts usage.
-const usageColumns = `input_tokens, cached_tokens, output_tokens, cost, unpriced_calls, estimated_calls`
+const usageColumns = `input_tokens, cached_tokens, output_tokens, cost, unpriced_calls, estimated_calls, assumed_cost`
 
-// addUsage adds parameters $1 to $6 to usageColumns.
+// addUsage adds parameters $1 to $7 to usageColumns.
 const addUsage = `input_tokens = input_tokens + $1, cached_tokens = cached_tokens + $2, output_tokens = output_tokens + $3,
-	cost = cost + $4, unpriced_calls = unpriced_calls + $5, estimated_calls = estimated_calls + $6`
+	cost = cost + $4, unpriced_calls = unpriced_calls + $5, estimated_calls = estimated_calls + $6, assumed_cost = assumed_cost + $7`
 
 // sumUsage totals usageColumns.
 const sumUsage = `COALESCE(SUM(input_tokens), 0), COALESCE(SUM(cached_tokens), 0), COALESCE(SUM(output_tokens), 0),
-	COALESCE(SUM(cost), 0), COALESCE(SUM(unpriced_calls), 0), COALESCE(SUM(estimated_calls), 0)`
+	COALESCE(SUM(cost), 0), COALESCE(SUM(unpriced_calls), 0), COALESCE(SUM(estimated_calls), 0), COALESCE(SUM(assumed_cost), 0)`
 
 // usageFields lists where usageColumns go, followed by the query's other columns.
 func usageFields(u *research.Usage, others ...any) []any {
-	return append([]any{&u.InputTokens, &u.CachedTokens, &u.OutputTokens, &u.Cost, &u.UnpricedCalls, &u.EstimatedCalls}, others...)
+	return append([]any{&u.InputTokens, &u.CachedTokens, &u.OutputTokens, &u.Cost, &u.UnpricedCalls, &u.EstimatedCalls, &u.AssumedCost}, others...)
 }
 
-// usageValues lists a usage as $1 to $6, followed by the statement's other parameters.
+// usageValues lists a usage as $1 to $7, followed by the statement's other parameters.
 func usageValues(u research.Usage, others ...any) []any {
-	return append([]any{u.InputTokens, u.CachedTokens, u.OutputTokens, int64(u.Cost), u.UnpricedCalls, u.EstimatedCalls}, others...)
+	return append([]any{u.InputTokens, u.CachedTokens, u.OutputTokens, int64(u.Cost), u.UnpricedCalls, u.EstimatedCalls, int64(u.AssumedCost)}, others...)
 }
 
 // Digest identifies a text.

@@ -108,6 +108,9 @@ func (s *Store) DeleteRun(ctx context.Context, id string) error {
 		if !run.Status.Ended() {
 			return research.Errorf(research.FaultConflict, "run %s is still %s; cancel it before you delete it", id, run.Status)
 		}
+		if err := tx.countInFlight(id); err != nil {
+			return err
+		}
 		if err := tx.do(`DELETE FROM run_search WHERE rowid = (SELECT number FROM runs WHERE id = $1)`, id); err != nil {
 			return err
 		}

@@ -186,7 +186,7 @@ func (tx *Tx) recoverRun(id string) error {
 	if err != nil {
 		return err
 	}
-	if err := tx.do(`DELETE FROM reservations WHERE run_id = $1`, id); err != nil {
+	if err := tx.countInFlight(id); err != nil {
 		return err
 	}
 	// River would keep the job of a dead owner as running, since a run has no time limit.

@@ -39,6 +39,9 @@ func alone() turn { return turn{`SELECT pg_advisory_xact_lock($1)`, []any{lockWr
 // besideSteps shuts out only the writes that need to be alone.
 func besideSteps() turn { return turn{`SELECT pg_advisory_xact_lock_shared($1)`, []any{lockWrites}} }
 
+// underDailyCap shuts out only the other calls that ask for room.
+func underDailyCap() turn { return turn{`SELECT pg_advisory_xact_lock($1)`, []any{lockDailyCap}} }
+
 // withinRun also shuts out the run's other steps. It locks one run, so no two can wait for each other.
 func withinRun(runID string) turn {
 	return turn{`SELECT 1 FROM (SELECT pg_advisory_xact_lock_shared($1)) AS writes, runs WHERE id = $2 FOR NO KEY UPDATE OF runs`, []any{lockWrites, runID}}

@@ -3,8 +3,10 @@ package store
 import (
 	"crypto/rand"
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/gofrs/flock"
@@ -35,6 +37,12 @@ func (p *process) unregister() error {
 		return nil
 	}
 	return errors.Join(p.lock.Unlock(), os.RemoveAll(p.lock.Path()))
+}
+
+// others reports whether another process has the database open.
+func (p *process) others() (bool, error) {
+	entries, err := os.ReadDir(p.dir)
+	return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() != p.id && p.alive(e.Name()) }), err
 }
 
 // alive reports whether a process that has owned a run still holds its lock, and tidies up if not.

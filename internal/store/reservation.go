@@ -3,50 +3,101 @@ package store
 import (
 	"context"
 	"crypto/rand"
-	"time"
 
 	"bullpen/internal/research"
 )
 
-// longestCall is when a reservation lapses even if nothing has settled it.
-const longestCall = time.Hour
+// InFlight is a model call that has not been recorded yet.
+type InFlight struct {
+	Most research.Budget
+	// IfLost is recorded in its place if its process dies.
+	IfLost research.Call
+}
 
 // Reservation is the answer to a call that asks for room under the daily cap.
 type Reservation struct {
 	// ID goes into the call's record, which frees the room. It is empty if there was none.
 	ID    string
 	Day   string
-	Spent research.Usage // on that day, by every machine
+	Spent research.Usage // on that day, by every machine; read only under a cap
 }
 
-// SpendsBesideOthers reports whether this process's calls need a Reservation. A SQLite file has
-// one server, which commands go through, but with none running each command works for itself.
-func (s *Store) SpendsBesideOthers() bool { return s.Shared() || s.options.PrivateQueue }
+// SpendsBesideOthers reports whether this process's calls need a Reservation before they start. A SQLite file has
+// one server, which commands go through, but one that began with none running works for itself until it ends.
+func (s *Store) SpendsBesideOthers() bool {
+	return s.Shared() || s.options.PrivateQueue || s.company.Load()
+}
+
+func (s *Store) lookForCompany() error {
+	if s.Shared() {
+		return nil
+	}
+	others, err := s.process.others()
+	s.company.Store(others)
+	return err
+}
 
 // Reserve sets aside the most that a call may use, if that fits under the daily cap beside what is spent
 // and what is in flight on every machine.
-func (s *Store) Reserve(ctx context.Context, hold Hold, most, dailyCap research.Budget) (r Reservation, err error) {
-	err = s.writeBeside(ctx, turn{`SELECT pg_advisory_xact_lock($1)`, []any{lockDailyCap}}, func(tx *Tx) error {
+func (s *Store) Reserve(ctx context.Context, hold Hold, call InFlight, dailyCap research.Budget) (r Reservation, err error) {
+	capped, turn := dailyCap != research.Budget{}, withinRun(hold.RunID)
+	if capped {
+		turn = underDailyCap()
+	}
+	err = s.writeBeside(ctx, turn, func(tx *Tx) error {
 		r = Reservation{Day: SpendDay(tx.Now)}
 		if err := tx.checkHold(hold); err != nil {
 			return err
 		}
-		// One statement, so that a call that ends meanwhile is counted exactly once. A run that has
-		// just ended keeps its room until its owner has had time to count the calls that were cut off.
-		// A killed command may have nobody to take its run over, so its room lapses with its lease.
-		reserved, err := one(tx, func(b *research.Budget) []any { return usageFields(&r.Spent, &b.Cost, &b.Tokens) },
-			`SELECT * FROM (SELECT `+sumUsage+` FROM spend WHERE day = $1) AS spent,
-			(SELECT COALESCE(SUM(r.cost), 0), COALESCE(SUM(r.tokens), 0) FROM reservations AS r JOIN runs ON runs.id = r.run_id
-			LEFT JOIN leases ON leases.run_id = r.run_id
-			WHERE r.created_at > $2 AND (r.epoch = runs.epoch AND leases.expires_at > $3 OR runs.completed_at > $3)) AS reserved`,
-			r.Day, millis(tx.Now.Add(-longestCall)), millis(tx.Now.Add(-LeaseLength)))
-		if err != nil || dailyCap.Cost > 0 && r.Spent.Cost+reserved.Cost+most.Cost > dailyCap.Cost ||
-			dailyCap.Tokens > 0 && r.Spent.Tokens()+reserved.Tokens+most.Tokens > dailyCap.Tokens {
-			return err
+		if capped {
+			// One statement, so that a call that ends meanwhile is counted exactly once.
+			held, err := one(tx, func(b *research.Budget) []any { return usageFields(&r.Spent, &b.Cost, &b.Tokens) },
+				`SELECT * FROM (SELECT `+sumUsage+` FROM spend WHERE day = $1) AS spent,
+				(SELECT COALESCE(SUM(cost), 0), COALESCE(SUM(tokens), 0) FROM reservations) AS held`, r.Day)
+			if err != nil || dailyCap.Cost > 0 && r.Spent.Charged()+held.Cost+call.Most.Cost > dailyCap.Cost ||
+				dailyCap.Tokens > 0 && r.Spent.Tokens()+held.Tokens+call.Most.Tokens > dailyCap.Tokens {
+				return err
+			}
 		}
 		r.ID = rand.Text()
-		return tx.do(`INSERT INTO reservations (id, run_id, epoch, cost, tokens, created_at) VALUES ($1, $2, $3, $4, $5, $6)`,
-			r.ID, hold.RunID, hold.Epoch, most.Cost, most.Tokens, millis(tx.Now))
+		return tx.do(`INSERT INTO reservations (id, run_id, cost, tokens, if_lost) VALUES ($1, $2, $3, $4, $5)`,
+			r.ID, hold.RunID, int64(call.Most.Cost), call.Most.Tokens, asJSON(&call.IfLost))
 	})
-	return r, err
+	if err != nil {
+		return Reservation{}, err
+	}
+	return r, nil
+}
+
+// countInFlight records the calls of a run whose owner will not, since the provider bills them all the same.
+func (tx *Tx) countInFlight(runID string) error {
+	lost, err := list(tx, func(c *research.Call) []any { return []any{asJSON(c)} }, `DELETE FROM reservations WHERE run_id = $1 RETURNING if_lost`, runID)
+	for i := 0; i < len(lost) && err == nil; i++ {
+		err = tx.recordCall(runID, lost[i])
+	}
+	return err
+}
+
+// stranded lists the runs with calls in flight and no owner: those of a killed command, which may have nobody
+// to take them over, and those whose owner died before it could count the calls that their end cut off.
+func (tx *Tx) stranded() ([]string, error) {
+	return list(tx, column[string], `SELECT DISTINCT runs.id FROM reservations AS r JOIN runs ON runs.id = r.run_id
+		LEFT JOIN leases ON leases.run_id = r.run_id WHERE COALESCE(leases.expires_at, runs.completed_at) < $1`, millis(tx.Now.Add(-LeaseLength)))
+}
+
+// TendReservations counts the calls that nobody else will, and finds out whether other processes are spending.
+func (s *Store) TendReservations(ctx context.Context) error {
+	if err := s.lookForCompany(); err != nil || s.justBack() {
+		return err
+	}
+	if ids, err := read(ctx, s, (*Tx).stranded); err != nil || len(ids) == 0 {
+		return err
+	}
+	return s.Write(ctx, func(tx *Tx) error {
+		ids, err := tx.stranded()
+		for i := 0; i < len(ids) && err == nil; i++ {
+			err = tx.countInFlight(ids[i])
+		}
+		return err
+	})
 }

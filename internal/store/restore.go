@@ -9,7 +9,6 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/gofrs/flock"
 
@@ -129,11 +128,9 @@ func whileUnused(dir string, work func() error) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, turn.Unlock()) }()
-	entries, err := os.ReadDir(self.dir)
-	if err != nil {
+	if used, err := self.others(); err != nil {
 		return err
-	}
-	if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() != self.id && self.alive(e.Name()) }) {
+	} else if used {
 		return research.Errorf(research.FaultConflict, "a Bullpen is using the database in %s; stop it first", dir)
 	}
 	return work()

@@ -75,7 +75,7 @@ func (tx *Tx) insertRun(run research.Run, plan Plan) error {
 	}
 	err := tx.do(`INSERT INTO runs (`+usageColumns+`, id, preset_name, preset_title, preset_version, preset_source, digest,
 		status, as_of, rehearsal, origin, resumed_from, budget_cost, budget_tokens, task_count, completed_count, created_at)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22)`,
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23)`,
 		usageValues(run.Usage, run.ID, run.Team.Name, run.Team.Title, run.Team.Version, run.Team.Source, run.Team.Digest,
 			run.Status, run.AsOf, run.Rehearsal, run.Origin, run.ResumedFrom, run.Budget.Cost, run.Budget.Tokens,
 			run.TaskCount, run.CompletedCount, millis(run.CreatedAt))...)

@@ -44,6 +44,7 @@ type Store struct {
 
 	followApproval func(*Tx, string, research.Task) error
 	lastOutage     atomic.Pointer[time.Time]
+	company        atomic.Bool // another process has the SQLite file open
 
 	pending   chan *write
 	closing   chan struct{}
@@ -66,6 +67,9 @@ func Open(ctx context.Context, dir string, options Options) (*Store, error) {
 	name, err := s.open(ctx, dir)
 	if err == nil {
 		s.queue, err = s.newQueue()
+	}
+	if err == nil {
+		err = s.lookForCompany()
 	}
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("open %s: %w", name, diagnose(err)), s.release())

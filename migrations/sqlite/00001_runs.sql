@@ -40,6 +40,7 @@ CREATE TABLE runs (
     cost            BIGINT NOT NULL DEFAULT 0,
     unpriced_calls  BIGINT NOT NULL DEFAULT 0,
     estimated_calls BIGINT NOT NULL DEFAULT 0,
+    assumed_cost    BIGINT NOT NULL DEFAULT 0,
     task_count      INTEGER NOT NULL,
     completed_count INTEGER NOT NULL DEFAULT 0,
     last_event      BIGINT NOT NULL DEFAULT 0,
@@ -115,6 +116,7 @@ CREATE TABLE attempts (
     cost            BIGINT NOT NULL DEFAULT 0,
     unpriced_calls  BIGINT NOT NULL DEFAULT 0,
     estimated_calls BIGINT NOT NULL DEFAULT 0,
+    assumed_cost    BIGINT NOT NULL DEFAULT 0,
     started_at      BIGINT NOT NULL,
     completed_at    BIGINT NOT NULL DEFAULT 0,
     draft           TEXT NOT NULL DEFAULT '',
@@ -191,6 +193,7 @@ CREATE TABLE calls (
     cost            BIGINT NOT NULL,
     unpriced_calls  BIGINT NOT NULL,
     estimated_calls BIGINT NOT NULL,
+    assumed_cost    BIGINT NOT NULL DEFAULT 0,
     elapsed_ms      BIGINT NOT NULL,
     error           TEXT NOT NULL,
     created_at      BIGINT NOT NULL
@@ -209,6 +212,7 @@ CREATE TABLE spend (
     cost            BIGINT NOT NULL,
     unpriced_calls  BIGINT NOT NULL,
     estimated_calls BIGINT NOT NULL,
+    assumed_cost    BIGINT NOT NULL DEFAULT 0,
     PRIMARY KEY (day, preset_name, model)
 ) WITHOUT ROWID;
 

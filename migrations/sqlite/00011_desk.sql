@@ -22,12 +22,11 @@ CREATE TABLE shared_secrets (
     secret TEXT NOT NULL
 );
 
--- The most that each model call in flight may use. One machine counts this in memory; several count it here.
+-- Model calls in flight: the most that each may use, and as JSON the call that is counted if its process dies.
 CREATE TABLE reservations (
     id         TEXT PRIMARY KEY,
     run_id     TEXT NOT NULL REFERENCES runs (id) ON DELETE CASCADE,
-    epoch      BIGINT NOT NULL,
     cost       BIGINT NOT NULL,
     tokens     BIGINT NOT NULL,
-    created_at BIGINT NOT NULL
+    if_lost    TEXT NOT NULL
 );
