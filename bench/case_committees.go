@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"slices"
+	"time"
 )
 
 // committees starts many streaming runs at once.
@@ -18,22 +19,39 @@ var committees = benchCase{
 		if err := r.startWarm(ctx); err != nil {
 			return nil, err
 		}
-		before, err := r.usage()
-		if err != nil {
-			return nil, err
-		}
-		n := r.committees
-		wall, err := r.runAll(ctx, committee, n)
-		if err != nil {
-			return nil, err
-		}
-		after, err := r.usage()
-		if err != nil {
-			return nil, err
-		}
-		calls, err := r.modelCalls(ctx)
-		return []float64{wall.Seconds(), (after.cpuSeconds - before.cpuSeconds) / float64(n), after.peakMiB, float64(n - mostLive(calls))}, err
+		cost, err := r.committeesCost(ctx, r.committees)
+		return []float64{cost.wall.Seconds(), cost.cpuSeconds / float64(r.committees), cost.peakMiB, float64(cost.notLive)}, err
 	},
+}
+
+// crowd does the same with far more runs than the cores can keep up with.
+var crowd = tenfold("crowd", "%s committees at once", 100,
+	[]row{{"CPU per run", "ms", under(30)}, {"wall time", "s", under(40)}, {"peak memory", "MiB", under(600)}},
+	func(ctx context.Context, r *rig, n int) ([]float64, error) {
+		cost, err := r.committeesCost(ctx, n)
+		return []float64{1000 * cost.cpuSeconds / float64(n), cost.wall.Seconds(), cost.peakMiB}, err
+	})
+
+type committeesCost struct {
+	usage
+	wall    time.Duration
+	notLive int
+}
+
+func (r *rig) committeesCost(ctx context.Context, n int) (cost committeesCost, err error) {
+	cpu, err := r.cpuOf(func() (err error) {
+		cost.wall, err = r.runAll(ctx, committee, n)
+		return err
+	})
+	if err != nil {
+		return cost, err
+	}
+	if cost.usage, err = r.usage(); err != nil {
+		return cost, err
+	}
+	calls, err := r.modelCalls(ctx)
+	cost.cpuSeconds, cost.notLive = cpu, n-mostLive(calls)
+	return cost, err
 }
 
 // mostLive is the most committees that were ever between their first model call and their last.

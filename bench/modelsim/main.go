@@ -21,6 +21,7 @@
 //
 //	GET  /_log            every call so far, as JSON (with -keep, request bodies too)
 //	POST /_reset          forget the log and the failure counts
+//	POST /_hangup         close the idle connections
 //	POST /_script/NAME    [{"tool":"bash","args":{"command":"ls"}}, {"text":"done"}]; the last step repeats
 package main
 
@@ -330,10 +331,16 @@ func main() {
 		s.scripts[r.PathValue("name")] = steps
 	})
 
+	var web http.Server
+	http.HandleFunc("POST /_hangup", func(http.ResponseWriter, *http.Request) {
+		web.SetKeepAlivesEnabled(false)
+		web.SetKeepAlivesEnabled(true)
+	})
+
 	listener, err := net.Listen("tcp", *addr)
 	if err != nil {
 		log.Fatal(err)
 	}
 	fmt.Printf("http://%s/v1\n", listener.Addr())
-	log.Fatal(http.Serve(listener, nil))
+	log.Fatal(web.Serve(listener))
 }
