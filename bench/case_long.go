@@ -48,8 +48,8 @@ tasks: [{id: long, agent_id: long, prompt_template: "Dig in. [[sim id=long scrip
 		return []float64{cpu[0] / (float64(sent) / 1e6), cpu[0] / float64(turns)}, err
 	})
 
-// longReport is streamed to a viewer, checked, stored, handed to an editor, and read from the API with its figures.
-var longReport = tenfold("report", "a report of %s KB", 500,
+// handOff is streamed to a viewer, checked, stored, handed to an editor, and read from the API with its figures.
+var handOff = tenfold("handoff", "a report of %s KB", 500,
 	[]row{{"CPU for each MB", "ms", under(1000)}, {"peak memory", "MiB", under(400)}},
 	func(ctx context.Context, r *rig, kilobytes int) ([]float64, error) {
 		if err := r.script(ctx, "long", step{Text: citedReport(1000 * kilobytes)}); err != nil {

@@ -10,7 +10,7 @@ import (
 
 var cpuPerTask = []row{{"CPU for each task", "ms", under(10)}}
 
-// Large graphs, in which every task checks its figures and hands them on.
+// Large graphs with a role for each task. Each looks for the first task's file, which not all may read, and hands on checked figures.
 var (
 	layered = shape("layered", "%s tasks in layers of 20, with random edges", func(random *rand.Rand, task, _ int) (after []int) {
 		const width = 20
@@ -36,15 +36,20 @@ var (
 func shape(name, subject string, inputs func(random *rand.Rand, task, tasks int) []int) benchCase {
 	return tenfold(name, subject, 200, cpuPerTask, func(ctx context.Context, r *rig, tasks int) ([]float64, error) {
 		random := rand.New(rand.NewPCG(9, uint64(tasks)))
-		var lines strings.Builder
+		var roles, lines strings.Builder
 		for task := range tasks {
 			var after []string
 			for _, input := range slices.Compact(slices.Sorted(slices.Values(inputs(random, task, tasks)))) {
 				after = append(after, fmt.Sprint("t", input))
 			}
-			lines.WriteString(studyTask(fmt.Sprint("t", task), after...))
+			fmt.Fprintf(&roles, "  - {id: a%d, system_prompt: You are an analyst., tools: [read_file, write_file]}\n", task)
+			fmt.Fprintf(&lines, "  - {id: t%d, agent_id: a%[1]d, prompt_template: 'Go on. [[sim id=t%[1]d script=reader]]', depends_on: [%s]}\n", task, strings.Join(after, ", "))
 		}
-		return r.teamCPU(ctx, analystRoles+"tasks:\n"+lines.String(), tasks, float64(tasks))
+		look := step{Tool: "read_file", Args: object{"path": "t0/report.md"}}
+		if err := r.script(ctx, "reader", append([]step{look}, writing(citedReport(2000))...)...); err != nil {
+			return nil, err
+		}
+		return r.teamCPU(ctx, "agents:\n"+roles.String()+"tasks:\n"+lines.String(), tasks, float64(tasks))
 	})
 }
 
