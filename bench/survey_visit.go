@@ -14,8 +14,6 @@ import (
 	"regexp"
 	"strings"
 	"time"
-
-	"github.com/prometheus/procfs"
 )
 
 // The interfaces.
@@ -177,17 +175,9 @@ func (s *site) runCommand(args []string, input string) (output []byte, cpu time.
 	return output, cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(), nil
 }
 
-// serverCPU is finer than usage, which counts in hundredths of a second. It is zero once the server has stopped.
-func (s *site) serverCPU() (total time.Duration) {
-	if !s.byCPU {
-		return 0
-	}
-	threads, _ := procfs.AllThreads(s.server.Process.Pid)
-	for _, thread := range threads {
-		stat, _ := thread.Schedstat()
-		total += time.Duration(stat.RunningNanoseconds) //nolint:gosec // far below 292 years
-	}
-	return total
+func (s *site) serverCPU() time.Duration {
+	used, _ := processCPU(s.server.Process.Pid) // It is zero once the server has stopped.
+	return used
 }
 
 var placeholder = regexp.MustCompile(`\{(?:(json|form|path):)?([a-z.]+)\}`)
