@@ -395,8 +395,8 @@ func researchFields(form JobForm) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Input(Field{Name: "watchlist", Label: "Watchlist (optional)", Value: form.Watchlist, Placeholder: "AAPL, MSFT, 0700.HK",
-				Help: "One run for each symbol, and one brief for all.", Error: form.mistake("watchlist")}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = TextArea(Field{Name: "watchlist", Label: "Watchlist (optional)", Value: form.Watchlist, Placeholder: "AAPL, MSFT, 0700.HK",
+				Help: "One run for each symbol, and one brief for all. You can paste a column or a table.", Error: form.mistake("watchlist")}, 2).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -3,10 +3,13 @@ package document_test
 import (
 	"fmt"
 	"net/url"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/bmatcuk/doublestar/v4"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"github.com/xuri/excelize/v2"
@@ -35,6 +38,10 @@ func pdf(pages ...string) []byte {
 }
 
 func TestText_PDF(t *testing.T) {
+	cache := t.TempDir()
+	for _, name := range []string{"XDG_CACHE_HOME", "HOME", "LocalAppData"} {
+		t.Setenv(name, cache)
+	}
 	text, err := document.Text(t.Context(), pdf("Revenue rose 12.5%", "", "Net debt fell"))
 	require.NoError(t, err)
 	assert.Equal(t, "[Page 1]\nRevenue rose 12.5%\n\n[Page 2]\n(This page has no text. It may be a scan.)\n\n[Page 3]\nNet debt fell\n\n", text)
@@ -47,6 +54,17 @@ func TestText_PDF(t *testing.T) {
 	require.ErrorContains(t, err, "may be a scan")
 	_, err = document.Text(t.Context(), []byte("%PDF-1.7 and no more"))
 	require.ErrorContains(t, err, "damaged")
+	_, err = document.Text(t.Context(), pdf(make([]string, 3001)...))
+	require.ErrorContains(t, err, "3001 pages, and the limit is 3000")
+
+	compiled, err := doublestar.FilepathGlob(filepath.Join(cache, "**", "pdfium", "*", "*"))
+	require.NoError(t, err)
+	require.NotEmpty(t, compiled)
+	require.NoError(t, os.Truncate(compiled[0], 100))
+	text, err = document.Text(t.Context(), pdf("Read in spite of a damaged cache"))
+	require.NoError(t, err)
+	assert.Contains(t, text, "in spite of")
+	assert.NoFileExists(t, compiled[0])
 }
 
 func TestText_AWorkbookGivesWhatIsStoredNotWhatIsShown(t *testing.T) {

@@ -5,9 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"runtime/debug"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/klippa-app/go-pdfium"
@@ -19,72 +20,31 @@ import (
 )
 
 const (
-	maxPDFPages    = 3000
-	pdfPatience    = 2 * time.Minute
-	pdfMemoryPages = 8192 // of 64 KiB: 512 MiB
-	// keepCompiled is how long PDFium stays compiled after its last use. Compiling takes seconds.
-	keepCompiled = time.Minute
+	maxPDFPages   = 3000
+	pdfPatience   = 2 * time.Minute
+	maxPDFMemory  = 512 << 20
+	wasmPageBytes = 64 << 10
 )
 
-// compiled is PDFium's machine code. Nothing of it exists until a PDF is read, or soon after.
-var compiled struct {
-	sync.Mutex
-	cache  wazero.CompilationCache
-	expiry *time.Timer
-	turn   chan struct{} // lets one document at a time take memory
-}
-
-// takeTurn returns the cache of compiled code, and the function that gives it back.
-func takeTurn(ctx context.Context) (wazero.CompilationCache, func(), error) {
-	compiled.Lock()
-	if compiled.turn == nil {
-		compiled.turn = make(chan struct{}, 1)
-	}
-	compiled.Unlock()
-	select {
-	case compiled.turn <- struct{}{}:
-	case <-ctx.Done():
-		return nil, nil, ctx.Err()
-	}
-	if compiled.cache == nil {
-		compiled.cache = wazero.NewCompilationCache()
-	} else {
-		compiled.expiry.Stop()
-	}
-	return compiled.cache, func() {
-		compiled.expiry = time.AfterFunc(keepCompiled, discardCompiled)
-		<-compiled.turn
-	}, nil
-}
-
-func discardCompiled() {
-	compiled.turn <- struct{}{}
-	if compiled.cache != nil {
-		_ = compiled.cache.Close(context.Background()) // it only frees memory
-		compiled.cache = nil
-	}
-	<-compiled.turn
-	debug.FreeOSMemory()
-}
+// pdfTurn lets one document at a time take memory.
+var pdfTurn = make(chan struct{}, 1)
 
 // pdfText runs PDFium as WebAssembly with no files and bounded memory, since a PDF may be hostile.
 func pdfText(ctx context.Context, content []byte) (string, error) {
-	cache, done, err := takeTurn(ctx)
-	if err != nil {
-		return "", err
+	select {
+	case pdfTurn <- struct{}{}:
+		defer func() { <-pdfTurn }()
+	case <-ctx.Done():
+		return "", ctx.Err()
 	}
-	defer done()
-	ctx, cancel := context.WithTimeout(ctx, pdfPatience)
+	defer debug.FreeOSMemory() // an idle server would keep it for minutes
+	ctx, cancel := context.WithTimeoutCause(ctx, pdfPatience, fmt.Errorf("it took more than %.0f minutes", pdfPatience.Minutes()))
 	defer cancel()
-	pool, err := webassembly.Init(webassembly.Config{
-		Context: ctx, MaxIdle: 1, MaxTotal: 1, FSConfig: wazero.NewFSConfig(), Stdout: io.Discard, Stderr: io.Discard,
-		RuntimeConfig: wazero.NewRuntimeConfig().WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).
-			WithCompilationCache(cache).WithMemoryLimitPages(pdfMemoryPages).WithCloseOnContextDone(true),
-	})
+	pool, stop, err := startPDFium(ctx)
 	if err != nil {
 		return "", fmt.Errorf("the PDF reader did not start: %w", err)
 	}
-	defer pool.Close()
+	defer stop()
 	reader, err := pool.GetInstanceWithContext(ctx)
 	if err != nil {
 		return "", fmt.Errorf("the PDF reader did not start: %w", err)
@@ -92,9 +52,32 @@ func pdfText(ctx context.Context, content []byte) (string, error) {
 	defer reader.Close()
 	text, err := readPages(reader, content)
 	if ctx.Err() != nil {
-		return "", fmt.Errorf("reading the PDF was stopped: %w", ctx.Err())
+		return "", fmt.Errorf("reading the PDF was stopped: %w", context.Cause(ctx))
 	}
 	return text, err
+}
+
+// startPDFium keeps the machine code in the user's cache folder, since compiling it takes seconds and
+// hundreds of megabytes. Where that folder is missing, full or damaged, it does without.
+func startPDFium(ctx context.Context) (pool pdfium.Pool, stop func(), err error) {
+	start := func(cache wazero.CompilationCache) error {
+		pool, err = webassembly.Init(webassembly.Config{
+			Context: ctx, MaxIdle: 1, MaxTotal: 1, FSConfig: wazero.NewFSConfig(), Stdout: io.Discard, Stderr: io.Discard,
+			RuntimeConfig: wazero.NewRuntimeConfig().WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).
+				WithCompilationCache(cache).WithMemoryLimitPages(maxPDFMemory / wasmPageBytes).WithCloseOnContextDone(true),
+		})
+		stop = func() { _, _ = pool.Close(), cache.Close(context.Background()) } // they only free memory
+		return err
+	}
+	if home, err := os.UserCacheDir(); err == nil {
+		folder := filepath.Join(home, "bullpen", "pdfium")
+		if cache, err := wazero.NewCompilationCacheWithDir(folder); err == nil && start(cache) == nil {
+			return pool, stop, nil
+		}
+		_ = os.RemoveAll(folder) // so that the next read may fill it afresh
+	}
+	err = start(wazero.NewCompilationCache())
+	return pool, stop, err
 }
 
 func readPages(reader pdfium.Pdfium, content []byte) (string, error) {

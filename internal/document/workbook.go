@@ -23,8 +23,8 @@ const (
 // Sheet is one sheet of a workbook, with ISO dates and numbers in full, however Excel displays them.
 type Sheet struct{ Name, CSV string }
 
-// workbook reads .xlsx files. Excelize would do, but it builds its tables when the program
-// starts, which costs an idle server megabytes.
+// workbook reads .xlsx files. Excelize's row reader ends a damaged sheet without an error and shows no
+// formulas, and its other calls hold a whole sheet in memory, at 700 bytes a cell.
 type workbook struct {
 	archive  *zip.Reader
 	unzipped uint64
