@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"bullpen/internal/excerpt"
 	"bullpen/internal/research"
 	"bullpen/internal/store"
 	"bullpen/internal/tools"
@@ -129,7 +130,7 @@ func (a *agent) createTask(args createArgs) (string, error) {
 
 func (a *agent) newTask(work research.Assignment) (research.Task, error) {
 	count := len(a.graph.onBoard())
-	work.Subject = strings.Join(strings.Fields(work.Subject), " ")
+	work.Subject = excerpt.OneLine(work.Subject)
 	switch {
 	case work.Subject == "" || len(work.Subject) > maxSubjectBytes:
 		return research.Task{}, fmt.Errorf("subject takes one line of up to %d bytes; put the rest in goal", maxSubjectBytes)

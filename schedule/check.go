@@ -11,6 +11,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"bullpen/internal/excerpt"
 	"bullpen/internal/research"
 	"bullpen/presets"
 	"bullpen/schedule/channel"
@@ -63,8 +64,8 @@ func tidy(plan research.JobPlan) research.JobPlan {
 	for _, text := range []*string{&plan.Prompt, &plan.PresetName, &plan.WatchlistVar, &plan.Timezone, &plan.Destination.Target} {
 		*text = strings.TrimSpace(*text)
 	}
-	plan.Title = strings.Join(strings.Fields(plan.Title), " ")
-	plan.Schedule = strings.Join(strings.Fields(plan.Schedule), " ")
+	plan.Title = excerpt.OneLine(plan.Title)
+	plan.Schedule = excerpt.OneLine(plan.Schedule)
 	plan.Watchlist = tidyWatchlist(plan.Watchlist)
 	return plan
 }

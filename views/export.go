@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"bullpen/internal/excerpt"
 	"bullpen/internal/markdown"
 	"bullpen/internal/research"
 	"bullpen/internal/store"
@@ -157,5 +158,5 @@ var markdownMarks = strings.NewReplacer(`\`, `\\`, "`", "\\`", "*", `\*`, "_", `
 
 // markdownLiteral keeps text as it is inside a line of Markdown.
 func markdownLiteral(text string) string {
-	return markdownMarks.Replace(strings.Join(strings.Fields(text), " "))
+	return markdownMarks.Replace(excerpt.OneLine(text))
 }

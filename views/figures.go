@@ -139,11 +139,11 @@ type FigurePage struct {
 	Evidence *research.Evidence
 }
 
-// excerpt is a line with one stretch picked out.
-type excerpt struct{ before, hit, after string }
+// highlight is a line with one stretch picked out.
+type highlight struct{ before, hit, after string }
 
 // around cuts the line that holds text[start:end] down to some bytes on either side.
-func around(text string, start, end, reach int) excerpt {
+func around(text string, start, end, reach int) highlight {
 	before := text[strings.LastIndexByte(text[:start], '\n')+1 : start]
 	after, _, _ := strings.Cut(text[end:], "\n")
 	// The cuts fall between words, since half a figure would be a wrong one.
@@ -157,19 +157,19 @@ func around(text string, start, end, reach int) excerpt {
 		}
 		after = strings.ToValidUTF8(after[:reach], "") + "…"
 	}
-	return excerpt{before, text[start:end], after}
+	return highlight{before, text[start:end], after}
 }
 
-func wording(task research.Task, f research.Figure, reach int) excerpt {
+func wording(task research.Task, f research.Figure, reach int) highlight {
 	e := around(task.Summary, f.Start, f.End(), reach)
 	plain := strings.NewReplacer("**", "", "`", "")
-	return excerpt{strings.TrimLeft(plain.Replace(e.before), "#-*| "), e.hit, strings.TrimRight(plain.Replace(e.after), "| ")}
+	return highlight{strings.TrimLeft(plain.Replace(e.before), "#-*| "), e.hit, strings.TrimRight(plain.Replace(e.after), "| ")}
 }
 
 // sourceLine is a line of evidence. It has cells if the lines are shown as a table.
 type sourceLine struct {
 	number int
-	cells  []excerpt
+	cells  []highlight
 	hit    bool
 }
 
@@ -179,7 +179,7 @@ func sourceLines(content string, cell research.Cell) (header []string, shown []s
 	lines, at := strings.Split(content, "\n"), cell.Line-1
 	if at >= len(lines) || cell.Offset > len(content) || !strings.HasPrefix(content[cell.Offset:], cell.Text) {
 		// Retention has left a note in place of the content.
-		return nil, []sourceLine{{number: 1, cells: []excerpt{around(content, 0, 0, longest)}}}
+		return nil, []sourceLine{{number: 1, cells: []highlight{around(content, 0, 0, longest)}}}
 	}
 	match := around(content, cell.Offset, cell.Offset+len(cell.Text), longest)
 	top, width := at, len(csvCells(lines[at]))
@@ -191,8 +191,8 @@ func sourceLines(content string, cell research.Cell) (header []string, shown []s
 		for i := max(at-reach, top+1); i <= min(at+reach, len(lines)-1) && len(csvCells(lines[i])) == width; i++ {
 			line := sourceLine{number: i + 1, hit: i == at}
 			for j, text := range csvCells(lines[i]) {
-				if line.cells = append(line.cells, excerpt{before: text}); line.hit && j == column {
-					line.cells[j] = excerpt{hit: text}
+				if line.cells = append(line.cells, highlight{before: text}); line.hit && j == column {
+					line.cells[j] = highlight{hit: text}
 				}
 			}
 			shown = append(shown, line)
@@ -200,7 +200,7 @@ func sourceLines(content string, cell research.Cell) (header []string, shown []s
 		return csvCells(lines[top]), shown
 	}
 	for i := max(at-reach, 0); i <= min(at+reach, len(lines)-1); i++ {
-		line := sourceLine{number: i + 1, hit: i == at, cells: []excerpt{around(lines[i], 0, 0, longest)}}
+		line := sourceLine{number: i + 1, hit: i == at, cells: []highlight{around(lines[i], 0, 0, longest)}}
 		if line.hit {
 			line.cells[0] = match
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"bullpen/internal/app"
+	picture "bullpen/internal/quant/chart"
 	"bullpen/internal/research"
 )
 
@@ -104,7 +105,7 @@ func (v SpendingView) chart() chart {
 	for _, usage := range v.Total.Daily {
 		highest = max(highest, v.measure(usage))
 	}
-	step := roundStep(cmp.Or(highest, 1) / 4)
+	step := picture.RoundStep(cmp.Or(highest, 1), 4)
 	steps := max(math.Ceil(highest/step), 1)
 	top := steps * step
 	for i := range int(steps) + 1 {
@@ -148,17 +149,6 @@ func (v SpendingView) level(value float64) string {
 		return "$" + humanize.Commaf(value)
 	}
 	return Money(research.Dollars(value))
-}
-
-// roundStep is the first of 1, 2, 5, 10, 20 and so on, at any scale, that reaches least.
-func roundStep(least float64) float64 {
-	scale := math.Pow(10, math.Floor(math.Log10(least)))
-	for _, factor := range []float64{1, 2, 5} {
-		if factor*scale >= least {
-			return factor * scale
-		}
-	}
-	return 10 * scale
 }
 
 func share(part, whole float64) float64 {

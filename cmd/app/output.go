@@ -12,6 +12,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"golang.org/x/term"
 
+	"bullpen/internal/excerpt"
 	"bullpen/internal/research"
 	"bullpen/views"
 	"bullpen/web/api"
@@ -55,7 +56,7 @@ func table(rows [][]string) string {
 	columns := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	for _, row := range rows {
 		for i, cell := range row {
-			row[i] = strings.Join(strings.Fields(cell), " ")
+			row[i] = excerpt.OneLine(cell)
 		}
 		fmt.Fprintln(columns, strings.TrimRight(strings.Join(row, "\t"), "\t"))
 	}

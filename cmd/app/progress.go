@@ -68,7 +68,7 @@ func (p *progress) show(event api.Event) {
 	case research.EventWorkerText:
 		task.text += data.Content
 		task.text = task.text[excerpt.Boundary(task.text, len(task.text)-tailBytes):]
-		task.doing = strings.Join(strings.Fields(task.text), " ")
+		task.doing = excerpt.OneLine(task.text)
 	case research.EventToolCall:
 		task.doing, task.text = "calling "+data.Tool, ""
 	case research.EventToolResult, research.EventTaskWoken, research.EventWorkerTextReset:

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"bullpen/internal/excerpt"
 )
 
 type cell struct {
@@ -36,7 +38,7 @@ type richText struct {
 func (t richText) String() string {
 	// Excel spells a carriage return in this way.
 	text := strings.ReplaceAll(t.Plain+strings.Join(t.Runs, ""), "_x000D_", " ")
-	return strings.Join(strings.Fields(text), " ")
+	return excerpt.OneLine(text)
 }
 
 type styleSheet struct {

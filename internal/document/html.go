@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"golang.org/x/net/html"
+
+	"bullpen/internal/excerpt"
 )
 
 // htmlText writes what a reader would see: a line for each block, a table's cells between bars, and links in Markdown.
@@ -14,7 +16,7 @@ func htmlText(root *html.Node, base *url.URL) string {
 	w.walk(root)
 	var lines []string
 	for line := range strings.Lines(w.String()) {
-		if line = strings.Join(strings.Fields(line), " "); strings.Trim(line, "|-# ") != "" {
+		if line = excerpt.OneLine(line); strings.Trim(line, "|-# ") != "" {
 			lines = append(lines, line)
 		}
 	}

@@ -3,7 +3,11 @@ package excerpt
 
 import (
 	"slices"
+	"strings"
+	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/width"
 )
 
 // Head returns the start of text, in at most limit bytes.
@@ -15,6 +19,41 @@ func Brief(text string, limit int) string {
 		return text
 	}
 	return Head(text, limit) + "…"
+}
+
+// OneLine makes each run of spaces, line ends and control characters one space, and drops invalid bytes.
+func OneLine(text string) string {
+	blank := func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }
+	return strings.Join(strings.FieldsFunc(strings.ToValidUTF8(text, ""), blank), " ")
+}
+
+// Width counts the columns that text takes, two for a Chinese character.
+func Width(text string) (columns int) {
+	for _, r := range text {
+		columns += widthOf(r)
+	}
+	return columns
+}
+
+func widthOf(r rune) int {
+	if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
+		return 2
+	}
+	return 1
+}
+
+// Fit shortens text to a number of columns, with an ellipsis where it was cut.
+func Fit(text string, columns int) string {
+	used, cut := 0, 0
+	for at, r := range text {
+		if used < columns {
+			cut = at
+		}
+		if used += widthOf(r); used > columns {
+			return strings.TrimSpace(text[:cut]) + "…"
+		}
+	}
+	return text
 }
 
 // Boundary moves a byte offset into the text, and back to the start of a character.

@@ -35,3 +35,13 @@ func TestFairShare_FitsAndCutsNoMoreThanItMust(t *testing.T) {
 		require.True(t, used(share+1) > total || used(share) == used(100))
 	})
 }
+
+func TestFit_CountsAChineseCharacterAsTwoColumns(t *testing.T) {
+	for text, want := range map[string]string{"margin": "margin", "net margin": "net m…", "毛利率": "毛利率", "营业利润率": "营业…"} {
+		require.Equal(t, want, excerpt.Fit(text, 6))
+	}
+}
+
+func TestOneLine_LeavesNothingThatCouldEndAHeader(t *testing.T) {
+	require.Equal(t, "a b c", excerpt.OneLine(" a\r\n\x00b\xff\u2028c\t"))
+}

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"bullpen/internal/plaintext"
 )
 
 // dialect is the form of request that a model accepts. It starts from the table of kinds, and a
@@ -39,11 +41,11 @@ func (d dialect) corrected(failure *Error, request Request) dialect {
 		return d
 	}
 	said := failure.said
-	unwanted := containsAny(said, "unsupported", "not supported", "unknown", "unrecognized", "not permitted", "not allowed", "extra_forbidden")
+	unwanted := plaintext.Mentions(said, "unsupported", "not supported", "unknown", "unrecognized", "not permitted", "not allowed", "extra_forbidden")
 	switch limit := outputLimitIn(said, d.bound(request.MaxOutputTokens)); {
 	case d.usesResponses(request) && failure.Status == http.StatusNotFound && !strings.Contains(said, "model"):
 		d.responses = responsesNever
-	case containsAny(said, "/responses", "responses api"):
+	case plaintext.Mentions(said, "/responses", "responses api"):
 		d.responses = responsesAlways
 	case limit > 0:
 		d.maxOutput = limit
@@ -51,7 +53,7 @@ func (d dialect) corrected(failure *Error, request Request) dialect {
 		d.completionLimit = !d.completionLimit
 	case strings.Contains(said, "stream_options"):
 		d.noUsageOption = true
-	case strings.Contains(said, "reasoning_content") && containsAny(said, "missing", "passed back"):
+	case strings.Contains(said, "reasoning_content") && plaintext.Mentions(said, "missing", "passed back"):
 		d.alwaysReasoning = true
 	case strings.Contains(said, "thought_signature"):
 		d.signsCalls = true
@@ -65,7 +67,7 @@ var wholeNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompi
 
 // outputLimitIn reads the limit from a refusal such as "max_tokens must be at most 4096".
 func outputLimitIn(said string, asked int64) int64 {
-	if !containsAny(said, "max_tokens", "max_completion_tokens", "max_output_tokens", "maxoutputtokens") || strings.Contains(said, "context length") {
+	if !plaintext.Mentions(said, "max_tokens", "max_completion_tokens", "max_output_tokens", "maxoutputtokens") || strings.Contains(said, "context length") {
 		return 0
 	}
 	var limit int64
@@ -76,13 +78,4 @@ func outputLimitIn(said string, asked int64) int64 {
 		}
 	}
 	return limit
-}
-
-func containsAny(text string, parts ...string) bool {
-	for _, part := range parts {
-		if strings.Contains(text, part) {
-			return true
-		}
-	}
-	return false
 }

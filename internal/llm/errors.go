@@ -13,6 +13,9 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"bullpen/internal/excerpt"
+	"bullpen/internal/plaintext"
 )
 
 // ErrorKind says what can be done about a failed call.
@@ -81,11 +84,7 @@ func (e *endpoint) fail(kind ErrorKind, message, advice string) *Error {
 	}
 	message = quotedKey().ReplaceAllLiteralString(message, "[key]")
 	const longest = 600
-	if letters := []rune(strings.Join(strings.Fields(message), " ")); len(letters) > longest {
-		message = string(letters[:longest]) + "…"
-	} else {
-		message = string(letters)
-	}
+	message = excerpt.Fit(excerpt.OneLine(message), longest)
 	return &Error{Kind: kind, Provider: e.Name, Message: message, host: e.host, advice: advice}
 }
 
@@ -152,13 +151,13 @@ func (e *endpoint) badFinish(reason string) *Error {
 	switch {
 	case finishedWell(reason):
 		return nil
-	case containsAny(reason, "context_window", "model_length"):
+	case plaintext.Mentions(reason, "context_window", "model_length"):
 		return e.fail(ErrOverflow, "the reply ran out of context window", adviceOverflow)
-	case containsAny(reason, finishLength, "max_tokens"):
+	case plaintext.Mentions(reason, finishLength, "max_tokens"):
 		return e.fail(ErrLength, "the reply reached its length limit before it was finished", adviceLength)
 	case strings.Contains(reason, "malformed"):
 		return e.fail(ErrPassing, "the model wrote a malformed tool call", adviceMalformed)
-	case containsAny(reason, finishFiltered, "sensitive", "safety", "refusal", "recitation", "prohibited", "blocklist"):
+	case plaintext.Mentions(reason, finishFiltered, "sensitive", "safety", "refusal", "recitation", "prohibited", "blocklist"):
 		return e.fail(ErrFiltered, "a content filter stopped the reply ("+reason+")", adviceFiltered)
 	}
 	return e.fail(ErrPassing, "the reply ended early ("+reason+")", adviceLater)

@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
+
+	"bullpen/internal/plaintext"
 )
 
 // complaint is an error body, whatever its shape.
@@ -64,35 +66,35 @@ var rules = []rule{
 
 // onlyLooksLikeBilling knows the rate limits that speak of quota or payment.
 func onlyLooksLikeBilling(server *endpoint, c complaint) bool {
-	spent := containsAny(c.said, "free", "arrearage")
-	qwenRate := (server.kind.quotaMeansRate || containsAny(c.said, "aliyun.com", "alibabacloud.com", "allocated quota")) && !spent
-	return c.status == http.StatusTooManyRequests && (qwenRate || containsAny(c.said, "perminute", "per minute", "per min", "rate limit reached", "please retry in")) ||
+	spent := plaintext.Mentions(c.said, "free", "arrearage")
+	qwenRate := (server.kind.quotaMeansRate || plaintext.Mentions(c.said, "aliyun.com", "alibabacloud.com", "allocated quota")) && !spent
+	return c.status == http.StatusTooManyRequests && (qwenRate || plaintext.Mentions(c.said, "perminute", "per minute", "per min", "rate limit reached", "please retry in")) ||
 		c.status == http.StatusPaymentRequired && c.hint > 0
 }
 
 // notSoon lets through a rolling daily limit that frees up within a wait. Gemini's hint is short
 // even when the day's quota is gone.
 func notSoon(_ *endpoint, c complaint) bool {
-	return c.hint == 0 || c.hint > longestHint || containsAny(c.said, "perday", "limit: 0")
+	return c.hint == 0 || c.hint > longestHint || plaintext.Mentions(c.said, "perday", "limit: 0")
 }
 
 func isBilling(_ *endpoint, c complaint) bool {
 	return c.status == http.StatusPaymentRequired || slices.Contains([]string{"1112", "1113", "1304", "1308", "1309", "1310"}, c.code) ||
-		containsAny(c.said, "insufficient_quota", "credit_balance", "credit balance", "spend_limit", "spending limit", "exceeded_current_quota",
+		plaintext.Mentions(c.said, "insufficient_quota", "credit_balance", "credit balance", "spend_limit", "spending limit", "exceeded_current_quota",
 			"exceeded your current quota", "insufficient balance", "insufficient_balance", "insufficient credit", "insufficient funds", "no credit", "out of credit",
 			"available credits", "arrearage", "billing_", "free tier of the model", "free allocated quota", "usage limit", "余额不足", "欠费")
 }
 
 func isOverflow(_ *endpoint, c complaint) bool {
 	return c.code == "1261" || strings.Contains(c.said, "input token count") && strings.Contains(c.said, "exceeds") ||
-		containsAny(c.said, "context_length_exceeded", "context length", "context window", "maximum prompt length", "prompt is too long", "prompt too long",
+		plaintext.Mentions(c.said, "context_length_exceeded", "context length", "context window", "maximum prompt length", "prompt is too long", "prompt too long",
 			"request_too_large", "exceeded model token limit", "token length too long", "range of input length", "prompt exceeds max length",
 			"reduce the length of the messages", "available context size", "maximum model length", "input is too long", "context limit")
 }
 
 func isUnknownModel(_ *endpoint, c complaint) bool {
-	return c.code == "1211" || containsAny(c.said, "model_not_found", "deploymentnotfound", "model not exist", "valid model", "unknown model", "supported api model names") ||
-		c.status < http.StatusInternalServerError && strings.Contains(c.said, "model") && containsAny(c.said, "not found", "does not exist")
+	return c.code == "1211" || plaintext.Mentions(c.said, "model_not_found", "deploymentnotfound", "model not exist", "valid model", "unknown model", "supported api model names") ||
+		c.status < http.StatusInternalServerError && strings.Contains(c.said, "model") && plaintext.Mentions(c.said, "not found", "does not exist")
 }
 
 func isOutage(_ *endpoint, c complaint) bool {
@@ -101,7 +103,7 @@ func isOutage(_ *endpoint, c complaint) bool {
 }
 
 func (r rule) matches(server *endpoint, c complaint) bool {
-	named := r.statuses == nil && r.words == nil || slices.Contains(r.statuses, c.status) || containsAny(c.said, r.words...)
+	named := r.statuses == nil && r.words == nil || slices.Contains(r.statuses, c.status) || plaintext.Mentions(c.said, r.words...)
 	return named && (r.when == nil || r.when(server, c))
 }
 
@@ -174,7 +176,7 @@ func readComplaint(status int, header http.Header, body []byte) complaint {
 // describeBody keeps text, and reduces a web page to its title.
 func describeBody(body []byte) string {
 	text := strings.TrimSpace(string(body))
-	if !containsAny(strings.ToLower(text), "<html", "<!doctype", "<head", "<body", "</") {
+	if !plaintext.Mentions(strings.ToLower(text), "<html", "<!doctype", "<head", "<body", "</") {
 		return text
 	}
 	if title := patterns().title.FindStringSubmatch(text); title != nil {

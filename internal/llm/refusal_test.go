@@ -54,7 +54,7 @@ func TestCall_TellsWaitingFromHopeless(t *testing.T) {
 		"no tools":              {"", refuse(400, "gemma does not support tools"), ErrHopeless, "cannot call tools", 0},
 		"a filtered prompt":     {"", answerWith(400, `{"error":{"code":"content_filter"}}`), ErrFiltered, "filter", 0},
 		"plain text":            {"", answerWith(422, "missing field `content`"), ErrRefused, "missing field", 0},
-		"a very long complaint": {"", refuse(400, strings.Repeat("no ", 9000)), ErrRefused, "no…", 0},
+		"a very long complaint": {"", refuse(400, strings.Repeat("no ", 9000)), ErrRefused, "…", 0},
 		"a redirect":            {"", answerWith(307, "", "Location", "/elsewhere"), ErrHopeless, "redirects: /elsewhere", 0},
 	} {
 		t.Run(name, func(t *testing.T) {

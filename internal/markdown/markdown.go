@@ -16,6 +16,8 @@ import (
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/renderer"
 	"github.com/yuin/goldmark/util"
+
+	"bullpen/internal/excerpt"
 )
 
 // HTML renders text. Past the limits of size and nesting it is shown whole, as plain text.
@@ -36,7 +38,7 @@ func Gist(text string) string {
 			body.WriteString(line)
 		}
 	}
-	return strings.Join(strings.Fields(html.UnescapeString(bluemonday.StrictPolicy().Sanitize(HTML(body.String())))), " ")
+	return excerpt.OneLine(html.UnescapeString(bluemonday.StrictPolicy().Sanitize(HTML(body.String()))))
 }
 
 var converter = sync.OnceValue(func() goldmark.Markdown {

@@ -10,6 +10,8 @@ import (
 	"github.com/yuin/goldmark/ast"
 	tableast "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/text"
+
+	"bullpen/internal/excerpt"
 )
 
 // Table is a table of a text, with the words of each cell.
@@ -61,5 +63,5 @@ func words(node ast.Node, source []byte) string {
 		_ = converter().Renderer().Render(&rendered, source, child) // a buffer takes everything
 	}
 	plain := noTags().Sanitize(strings.ReplaceAll(rendered.String(), "<br", " <br"))
-	return strings.Join(strings.Fields(html.UnescapeString(plain)), " ")
+	return excerpt.OneLine(html.UnescapeString(plain))
 }

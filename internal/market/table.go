@@ -6,6 +6,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"bullpen/internal/excerpt"
 )
 
 // Table is the shape in which data becomes evidence: a `## ` title that ends with its units in
@@ -46,9 +48,9 @@ func (t Table) Fact(name string) string {
 // String writes the table. Every value stays on its line, so a source's text cannot pose as a row or a title.
 func (t Table) String() string {
 	var text strings.Builder
-	text.WriteString("## " + OneLine(t.Title) + "\n")
+	text.WriteString("## " + excerpt.OneLine(t.Title) + "\n")
 	for _, fact := range t.Facts {
-		text.WriteString(fact.Name + ": " + OneLine(fact.Value) + "\n")
+		text.WriteString(fact.Name + ": " + excerpt.OneLine(fact.Value) + "\n")
 	}
 	if len(t.Rows) > 0 {
 		writeRow(&text, t.Header)
@@ -65,15 +67,12 @@ func writeRow(text *strings.Builder, cells []string) {
 			text.WriteByte(',')
 		}
 		if strings.ContainsAny(cell, ",\"#\r\n") {
-			cell = `"` + strings.ReplaceAll(OneLine(cell), `"`, `""`) + `"`
+			cell = `"` + strings.ReplaceAll(excerpt.OneLine(cell), `"`, `""`) + `"`
 		}
 		text.WriteString(cell)
 	}
 	text.WriteByte('\n')
 }
-
-// OneLine turns every run of white space into one space.
-func OneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 // WriteTables joins tables into the text of one result.
 func WriteTables(tables ...Table) string {

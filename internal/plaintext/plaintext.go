@@ -2,6 +2,7 @@
 package plaintext
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -18,3 +19,8 @@ func Decode[Content string | []byte](content Content) string {
 
 // Valid reports whether text can be stored and sent to a model as it is.
 func Valid(text string) bool { return utf8.ValidString(text) && !strings.ContainsRune(text, 0) }
+
+// Mentions reports whether text holds any of the parts.
+func Mentions(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/dustin/go-humanize/english"
 )
 
 // FigurePromise says what the figure check does and does not show.
@@ -103,21 +105,14 @@ func (t Tally) String() string {
 	if t.Total() == 0 {
 		return "No figures"
 	}
-	parts := []string{fmt.Sprintf("%d of %s traced", t.Traced(), counted(t.Total(), "figure"))}
+	parts := []string{fmt.Sprintf("%d of %s traced", t.Traced(), english.Plural(t.Total(), "figure", ""))}
 	if t.Forecast > 0 {
-		parts = append(parts, counted(t.Forecast, "forecast"))
+		parts = append(parts, english.Plural(t.Forecast, "forecast", ""))
 	}
 	if t.Unsupported > 0 {
 		parts = append(parts, fmt.Sprintf("%d unsupported", t.Unsupported))
 	}
 	return strings.Join(parts, ", ")
-}
-
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }
 
 // Marked puts text around each figure of a report. The figures must be the report's own.

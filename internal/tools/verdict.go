@@ -51,7 +51,7 @@ func SubmittedVerdict(ballot research.Ballot, arguments string) (research.Verdic
 func (args verdictArgs) verdict(ballot research.Ballot) (research.Verdict, error) {
 	verdict := research.Verdict{
 		Symbol: excerpt.Brief(strings.TrimSpace(args.Symbol), 40), State: strings.ToUpper(strings.TrimSpace(args.State)),
-		Horizon: args.Horizon, Confidence: &args.Confidence, Reason: strings.Join(strings.Fields(args.Reason), " "),
+		Horizon: args.Horizon, Confidence: &args.Confidence, Reason: excerpt.OneLine(args.Reason),
 	}
 	symbol, err := market.ParseSymbol(args.Symbol)
 	if err == nil {

@@ -11,6 +11,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"bullpen/internal/excerpt"
 	"bullpen/internal/plaintext"
 	"bullpen/internal/research"
 )
@@ -61,7 +62,7 @@ func Parse(source string) (Skill, error) {
 		return Skill{}, invalid("the front matter cannot be read (a description with a colon needs quotes): %v", err)
 	}
 	skill := Skill{
-		Name: strings.TrimSpace(head.Name), Description: strings.Join(strings.Fields(head.Description), " "),
+		Name: strings.TrimSpace(head.Name), Description: excerpt.OneLine(head.Description),
 		Source: source, Body: strings.TrimSpace(body),
 	}
 	switch {

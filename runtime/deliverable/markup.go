@@ -3,6 +3,8 @@ package deliverable
 import (
 	"strings"
 	"unicode/utf8"
+
+	"bullpen/internal/plaintext"
 )
 
 const (
@@ -37,7 +39,7 @@ func leaksMarkup(text string) bool {
 			return true
 		}
 	}
-	if !containsAny(text, markerHints) || !markers().MatchString(text) {
+	if !plaintext.Mentions(text, markerHints...) || !markers().MatchString(text) {
 		return false
 	}
 	prose := withoutCode(text)

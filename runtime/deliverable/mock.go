@@ -1,5 +1,9 @@
 package deliverable
 
+import (
+	"bullpen/internal/plaintext"
+)
+
 // Talk of invented data is an admission only when the data is the writer's own.
 // A company that sells or fakes data is a finding, and a chosen simulation is a method.
 const (
@@ -66,13 +70,13 @@ var (
 
 func admitsMockData(text string) bool {
 	const longestSentence = 1000
-	if !containsAny(text, mockHints) {
+	if !plaintext.Mentions(text, mockHints...) {
 		return false
 	}
 	previous := ""
 	for sentence := range sentences(withoutCode(text)) {
 		sentence = sentence[:min(len(sentence), longestSentence)]
-		if containsAny(sentence, mockHints) && admits(sentence, previous) {
+		if plaintext.Mentions(sentence, mockHints...) && admits(sentence, previous) {
 			return true
 		}
 		previous = sentence

@@ -1,6 +1,10 @@
 package deliverable
 
-import "strings"
+import (
+	"strings"
+
+	"bullpen/internal/plaintext"
+)
 
 const (
 	longestPlan = 2000 // bytes; anything longer is taken to hold more than a plan
@@ -56,7 +60,7 @@ var (
 
 // isOnlyPlan is true when the text announces work and reports none.
 func isOnlyPlan(text string) bool {
-	if len(text) > longestPlan || !containsAny(text, planHints) {
+	if len(text) > longestPlan || !plaintext.Mentions(text, planHints...) {
 		return false
 	}
 	var seen outline

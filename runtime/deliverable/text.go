@@ -3,7 +3,6 @@ package deliverable
 import (
 	"iter"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -43,10 +42,6 @@ func fold(text string) string {
 func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 func hasWords(text string) bool { return strings.ContainsFunc(text, isWordRune) }
-
-func containsAny(text string, words []string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
-}
 
 // sentences yields each sentence of text with its closing mark. A line's end closes one too.
 func sentences(text string) iter.Seq[string] {

@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"bullpen/internal/excerpt"
 	"bullpen/internal/markdown"
 )
 
@@ -116,4 +117,4 @@ func withoutCitations(report string) string { return pattern().citation.ReplaceA
 var escaper = strings.NewReplacer(`\`, `\\`, "`", "\\`", "*", `\*`, "[", `\[`, "<", `\<`, "#", `\#`)
 
 // escape keeps a name or an error on one line, as text.
-func escape(text string) string { return escaper.Replace(strings.Join(strings.Fields(text), " ")) }
+func escape(text string) string { return escaper.Replace(excerpt.OneLine(text)) }

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"bullpen/internal/excerpt"
 	"bullpen/internal/research"
 )
 
@@ -110,10 +111,6 @@ func (s Sender) redact(err error, to research.Destination) *Error {
 			failure.Message = strings.ReplaceAll(failure.Message, spelling, mask)
 		}
 	}
-	failure.Message = fmt.Sprintf("%s: %.*s", to.Channel, maxErrorRunes, oneLine(failure.Message))
+	failure.Message = fmt.Sprintf("%s: %.*s", to.Channel, maxErrorRunes, excerpt.OneLine(failure.Message))
 	return &failure
-}
-
-func oneLine(text string) string {
-	return strings.Join(strings.Fields(strings.ToValidUTF8(text, "")), " ")
 }

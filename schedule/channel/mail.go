@@ -10,6 +10,7 @@ import (
 
 	"github.com/wneessen/go-mail"
 
+	"bullpen/internal/excerpt"
 	"bullpen/internal/markdown"
 	"bullpen/internal/research"
 )
@@ -78,7 +79,7 @@ func (m MailServer) compose(target string, bulletin research.Bulletin) (*mail.Ms
 		return nil, err
 	}
 	message.ToMailAddress(addresses...)
-	message.Subject(oneLine(bulletin.Subject))
+	message.Subject(excerpt.OneLine(bulletin.Subject))
 	message.SetMessageIDWithValue(bulletin.ID + "@bullpen.invalid")
 	message.SetGenHeader("Auto-Submitted", "auto-generated")
 	message.SetBodyString(mail.TypeTextPlain, bulletin.Markdown)

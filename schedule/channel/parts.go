@@ -6,6 +6,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"bullpen/internal/excerpt"
 	"bullpen/internal/research"
 )
 
@@ -47,7 +48,7 @@ var defuser = strings.NewReplacer("@", "@\u2060", "<at", "<\u2060at")
 
 func (l limits) send(bulletin research.Bulletin, done int, post func(part) error) (int, error) {
 	texts := l.split(defuser.Replace(bulletin.Markdown))
-	subject := fmt.Sprintf("%.*s", maxSubjectRunes, defuser.Replace(oneLine(bulletin.Subject)))
+	subject := fmt.Sprintf("%.*s", maxSubjectRunes, defuser.Replace(excerpt.OneLine(bulletin.Subject)))
 	for ; done < len(texts); done++ {
 		footer := bulletin.ID
 		if len(texts) > 1 {

@@ -57,12 +57,6 @@ func TestDraw_LinksTasksAndKeepsTheirTextInert(t *testing.T) {
 	assert.Contains(t, svg.Find("title").Text(), "<script>")
 }
 
-func TestFit_CountsChineseAsTwoLetters(t *testing.T) {
-	assert.Equal(t, "analyst", fit("analyst", 7))
-	assert.Equal(t, "analy…", fit("analyst", 6))
-	assert.Equal(t, "多头…", fit("多头分析师", 6))
-}
-
 func TestLayOut_NodesNeverOverlapOrLeaveThePicture(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		count := rapid.IntRange(1, 60).Draw(t, "tasks")

@@ -10,7 +10,8 @@ import (
 	"strings"
 
 	"github.com/a-h/templ"
-	"golang.org/x/text/width"
+
+	"bullpen/internal/excerpt"
 )
 
 // Draw renders the graph. The SVG is written directly, since it is nearly all arithmetic.
@@ -113,7 +114,7 @@ func (c *canvas) node(b *box) {
 		if c.graph.Size == Thumbnail {
 			label = b.Short
 		}
-		c.text("graph-short", b.x+b.w/2, b.middle()+4, fit(label, (b.w-8)/6))
+		c.text("graph-short", b.x+b.w/2, b.middle()+4, excerpt.Fit(label, (b.w-8)/6))
 	case dot:
 	}
 	c.printf("</%s>", element)
@@ -140,8 +141,8 @@ func (c *canvas) card(b *box, problem string) {
 	if b.missing {
 		detail = problem
 	}
-	c.text("graph-label", left, b.middle()-3, fit(b.Label, room*10/68))
-	c.text("graph-detail", left, b.middle()+13, fit(detail, room*10/66))
+	c.text("graph-label", left, b.middle()-3, excerpt.Fit(b.Label, room*10/68))
+	c.text("graph-detail", left, b.middle()+13, excerpt.Fit(detail, room*10/66))
 }
 
 func (c *canvas) text(class string, x, y int, text string) {
@@ -155,24 +156,6 @@ func describe(b *box, problem string) string {
 	}
 	if state := problem + strings.ReplaceAll(string(b.Status), "_", " "); state != "" {
 		text += ": " + state
-	}
-	return text
-}
-
-// fit cuts text to the room of so many Latin letters. A Chinese character takes two.
-func fit(text string, room int) string {
-	used, cut := 0, 0
-	for i, r := range text {
-		if used < room {
-			cut = i
-		}
-		used++
-		if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
-			used++
-		}
-		if used > room {
-			return strings.TrimSpace(text[:cut]) + "…"
-		}
 	}
 	return text
 }

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"bullpen/internal/app"
 	"bullpen/internal/excerpt"
@@ -200,6 +199,5 @@ func (g *gatherer) addItem(ctx context.Context, label string, item item, origin 
 }
 
 func oneLine(text string, limit int) string {
-	blank := func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }
-	return excerpt.Brief(strings.Join(strings.FieldsFunc(text, blank), " "), limit)
+	return excerpt.Brief(excerpt.OneLine(text), limit)
 }

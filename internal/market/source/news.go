@@ -143,5 +143,5 @@ func snippet(html string) string {
 	if err != nil {
 		return ""
 	}
-	return excerpt.Brief(market.OneLine(page.Text()), snippetBytes)
+	return excerpt.Brief(excerpt.OneLine(page.Text()), snippetBytes)
 }

@@ -11,6 +11,7 @@ import (
 	"unicode"
 
 	"bullpen/internal/market"
+	"bullpen/internal/plaintext"
 )
 
 // profileSection is a part of a profile, made from some of Yahoo's modules.
@@ -178,19 +179,15 @@ func flatten(value any) map[string]any {
 	return flat
 }
 
-func hasAny(text, words string) bool {
-	return slices.ContainsFunc(strings.Fields(words), func(word string) bool { return strings.Contains(text, word) })
-}
-
 func isClutter(field string) bool {
-	return hasAny(field, "maxAge priceHint regularMarket Disp industryKey sectorKey address phone fax zip Epoch Risk")
+	return plaintext.Mentions(field, "maxAge", "priceHint", "regularMarket", "Disp", "industryKey", "sectorKey", "address", "phone", "fax", "zip", "Epoch", "Risk")
 }
 
 // profileCell turns fractions into percentages and Unix times into dates.
 func profileCell(field string, value any) (name, cell string) {
 	name = snakeCase(field)
-	inPercent := hasAny(name, "five_year_avg_dividend_yield debt_to_equity")
-	fraction := !inPercent && hasAny(name, "margins growth return yield payout_ratio percent pct_ week_change expense_ratio")
+	inPercent := plaintext.Mentions(name, "five_year_avg_dividend_yield", "debt_to_equity")
+	fraction := !inPercent && plaintext.Mentions(name, "margins", "growth", "return", "yield", "payout_ratio", "percent", "pct_", "week_change", "expense_ratio")
 	if fraction || inPercent {
 		name += "_pct"
 	}
@@ -207,7 +204,7 @@ func profileCell(field string, value any) (name, cell string) {
 		switch {
 		case fraction:
 			return name, market.Rounded(100*value, 3)
-		case hasAny(name, "date fiscal_year_end most_recent_quarter"):
+		case plaintext.Mentions(name, "date", "fiscal_year_end", "most_recent_quarter"):
 			return name, utcDay(int64(value))
 		}
 		return name, market.Number(value)

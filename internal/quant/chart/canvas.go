@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode"
 
-	"golang.org/x/text/width"
+	"bullpen/internal/excerpt"
 )
 
 // The picture's size, and the edges of its plot.
@@ -49,8 +49,8 @@ func newCanvas(heading Heading, names []string, low, high float64) *canvas {
 		c.add(`.s%d{stroke:%s}.f%[1]d{fill:%[2]s}`, i, colour.dark)
 	}
 	c.add(`}</style><rect class="ground" width="100%%" height="100%%" rx="8" fill="#fff"/>`)
-	c.add(`<text class="title" x="16" y="28" font-size="17" font-weight="600" fill="#1b2027">%s</text>`, escaped(clipped(heading.Title, 56)))
-	c.add(`<text x="16" y="52">%s</text>`, escaped(clipped(heading.Caption, 66)))
+	c.add(`<text class="title" x="16" y="28" font-size="17" font-weight="600" fill="#1b2027">%s</text>`, escaped(excerpt.Fit(heading.Title, 56)))
+	c.add(`<text x="16" y="52">%s</text>`, escaped(excerpt.Fit(heading.Caption, 66)))
 	if len(names) > 1 {
 		c.legend(names)
 	}
@@ -67,7 +67,7 @@ func (c *canvas) legend(names []string) {
 	for i, name := range names {
 		x, y := 16+230*(i%perRow), 77+rowHeight*(i/perRow)
 		c.add(`<path class="s%d" stroke="%s" stroke-width="4" stroke-dasharray="%s" d="M%d %dh22"/><text x="%d" y="%d">%s</text>`,
-			i, palette[i].light, palette[i].dashes, x, y-5, x+28, y, escaped(clipped(name, 18)))
+			i, palette[i].light, palette[i].dashes, x, y-5, x+28, y, escaped(excerpt.Fit(name, 18)))
 		c.top = float64(y + rowHeight)
 	}
 }
@@ -81,7 +81,7 @@ func (c *canvas) y(value float64) float64 {
 }
 
 func (c *canvas) label(x float64, text string) {
-	half := float64(columns(text)) * narrowCharacter / 2
+	half := float64(excerpt.Width(text)) * narrowCharacter / 2
 	c.add(`<path class="grid" stroke="#e3e0d8" d="M%.1f %gv6"/><text x="%.1f" y="%g" text-anchor="middle">%s</text>`, x, bottom, min(x, pictureWidth-half), bottom+26, escaped(text))
 }
 
@@ -90,7 +90,7 @@ func (c *canvas) turnedLabel(x float64, text string, tight bool) {
 	if tight {
 		angle, room = -60, 7
 	}
-	c.add(`<text class="small" font-size="11" text-anchor="end" transform="translate(%.1f %g) rotate(%d)">%s</text>`, x+4, bottom+12, angle, escaped(clipped(text, room)))
+	c.add(`<text class="small" font-size="11" text-anchor="end" transform="translate(%.1f %g) rotate(%d)">%s</text>`, x+4, bottom+12, angle, escaped(excerpt.Fit(text, room)))
 }
 
 func (c *canvas) zero() {
@@ -123,26 +123,4 @@ func escaped(text string) string {
 		}
 		return r
 	}, text))
-}
-
-// columns counts a Chinese character twice.
-func columns(text string) (count int) {
-	for _, r := range text {
-		if count++; width.LookupRune(r).Kind() == width.EastAsianWide {
-			count++
-		}
-	}
-	return count
-}
-
-func clipped(text string, room int) string {
-	if columns(text) <= room {
-		return text
-	}
-	for at := range text {
-		if columns(text[:at]) >= room-1 {
-			return text[:at] + "…"
-		}
-	}
-	return text
 }

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"bullpen/internal/excerpt"
 	"bullpen/internal/quant"
 )
 
@@ -146,7 +147,7 @@ func Bars(heading Heading, labels []string, series []Series) ([]byte, error) {
 	}
 	slot, longest := (right-left)/float64(len(labels)), 1
 	for _, label := range labels {
-		longest = max(longest, min(columns(label), 14))
+		longest = max(longest, min(excerpt.Width(label), 14))
 	}
 	// Dates can be skipped and still be understood; other labels are all shown, turned if need be.
 	crowded, every := float64(longest+1)*narrowCharacter > slot, 1
@@ -157,7 +158,7 @@ func Bars(heading Heading, labels []string, series []Series) ([]byte, error) {
 		if x := left + slot*(float64(i)+0.5); crowded {
 			c.turnedLabel(x, label, len(labels) > 2*mostLabels)
 		} else if (len(labels)-1-i)%every == 0 {
-			c.label(x, clipped(label, 14))
+			c.label(x, excerpt.Fit(label, 14))
 		}
 		bar := min(slot*0.7/float64(len(series)), 70)
 		for k, s := range series {

@@ -22,7 +22,7 @@ func numberTicks(low, high float64) (ticks []numberTick) {
 		margin := max(size/100, 1e-6)
 		low, high = low-margin, high+margin
 	}
-	step := roundStep(high-low, mostTicks)
+	step := RoundStep(high-low, mostTicks)
 	unit, suffix := 1.0, ""
 	for _, larger := range []string{"k", "M", "B", "T"} {
 		if size >= unit*1e4 || size >= unit*1e3 && unit > 1 {
@@ -54,7 +54,7 @@ func dateTicks(first, last quant.Date) (ticks []dateTick) {
 		}
 		return ticks
 	}
-	months, layout := 12*int(max(roundStep(float64(days)/365, mostTicks), 1)), "2006"
+	months, layout := 12*int(max(RoundStep(float64(days)/365, mostTicks), 1)), "2006"
 	for _, shorter := range []int{6, 3, 2, 1} {
 		if days < shorter*31*(mostTicks-1) {
 			months, layout = shorter, "Jan 2006"
@@ -68,7 +68,8 @@ func dateTicks(first, last quant.Date) (ticks []dateTick) {
 	return ticks
 }
 
-func roundStep(span float64, most int) float64 {
+// RoundStep is the smallest step of 1, 2 or 5 times a power of ten that crosses a span in at most so many.
+func RoundStep(span float64, most int) float64 {
 	power := math.Pow(10, math.Floor(math.Log10(span/float64(most))))
 	for _, multiple := range []float64{1, 2, 5} {
 		if span/(multiple*power) <= float64(most) {

@@ -14,6 +14,7 @@ import (
 	"sync"
 
 	"bullpen/internal/market"
+	"bullpen/internal/plaintext"
 	"bullpen/internal/quant"
 )
 
@@ -104,10 +105,6 @@ func Read(ctx context.Context, text string, options market.FileOptions) (Journal
 	return j, nil
 }
 
-func hasAny(text string, words ...string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
-}
-
 // readTrade also gives the symbol and date of a split.
 func readTrade(row market.SheetRow, act action, signed bool) (t Trade, isTrade bool, err error) {
 	t.Symbol, t.Currency = symbolOf(row), strings.ToUpper(strings.TrimSuffix(row.Text("currency"), "."))
@@ -118,7 +115,7 @@ func readTrade(row market.SheetRow, act action, signed bool) (t Trade, isTrade b
 	}
 	date, dated := row.Date("date")
 	switch {
-	case hasAny(strings.ToLower(row.Text("status")), "cancel", "reject", "fail", "pending", "expired", "撤", "废"):
+	case plaintext.Mentions(strings.ToLower(row.Text("status")), "cancel", "reject", "fail", "pending", "expired", "撤", "废"):
 		return t, false, nil
 	case dated && (t.Lapse || act.split && quantity != 0):
 		if !math.IsNaN(quantity) {

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"bullpen/internal/evidence"
-	"bullpen/internal/market"
+	"bullpen/internal/excerpt"
 	"bullpen/internal/quant"
 	"bullpen/internal/quant/chart"
 	"bullpen/internal/research"
@@ -36,7 +36,7 @@ func chartTool() tools.Tool {
 				err = fmt.Errorf("kind must be line, candle, bar or payoff, not %.40q", args.Kind)
 			case len(args.Title) > 300:
 				err = errors.New("the title is longer than 300 bytes")
-			case !evidence.Read("Chart of " + market.OneLine(args.Title)).Empty():
+			case !evidence.Read("Chart of " + excerpt.OneLine(args.Title)).Empty():
 				err = errors.New("the title states a figure, which cannot be checked inside a picture; put it in the report's text")
 			case (len(args.Symbols) == 0) == (args.Evidence == ""):
 				err = errors.New("give either symbols or evidence")

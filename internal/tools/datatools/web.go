@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"bullpen/internal/excerpt"
 	"bullpen/internal/market"
 	"bullpen/internal/market/source"
 	"bullpen/internal/tools"
@@ -18,7 +19,7 @@ const (
 )
 
 func searchWords(query string) (string, error) {
-	if query = market.OneLine(query); query == "" || utf8.RuneCountInString(query) > maxQueryRunes {
+	if query = excerpt.OneLine(query); query == "" || utf8.RuneCountInString(query) > maxQueryRunes {
 		return "", fmt.Errorf("say what to look for, in at most %d characters", maxQueryRunes)
 	}
 	return query, nil
