@@ -1,4 +1,4 @@
-# Two Bullpen nodes on one PostgreSQL. See docs/install.md.
+# Two Bullpen nodes on one PostgreSQL. See docs/operations.md.
 #   echo "POSTGRES_PASSWORD=$(openssl rand -hex 16)" > deploy/.env
 #   docker compose -f deploy/compose.yaml up --build
 name: bullpen
