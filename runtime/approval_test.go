@@ -231,6 +231,27 @@ func TestNote_DuringTheFinalCallEarnsAnotherTurn(t *testing.T) {
 	require.Contains(t, s.Wait(id).Report(), "In euros")
 }
 
+func TestNote_ThatFindsNoTurnWithToolsLeftGivesTheTurnsAgain(t *testing.T) {
+	t.Parallel()
+	for during := 1; during <= 2; during++ {
+		g := newGate()
+		s := apptest.Start(t, func(call modeltest.Call) modeltest.Answer {
+			if call.Turn() == during {
+				g.hold(call)
+			}
+			if strings.Contains(call.Last(), "Use euros.") && len(call.Tools) > 0 {
+				return modeltest.Write("report.md", "In euros, orders held up while costs eased.")
+			}
+			return modeltest.Diligent(call)
+		})
+		id := s.StartRun(app.RunRequest{YAML: apptest.Team("max_iterations: 2", "a")})
+		apptest.Receive(t, g.reached)
+		note(t, s, id, "a", "Use euros.")
+		g.open()
+		require.Contains(t, s.Wait(id).Report(), "In euros", "a note during turn %d", during)
+	}
+}
+
 // A second store stands for another process, whose letter the agent has not heard of when it ends.
 func TestNote_StoredJustBeforeTheEndIsStillRead(t *testing.T) {
 	t.Parallel()

@@ -57,8 +57,8 @@ func (a *agent) makeAttempt(ctx context.Context) error {
 
 	err := a.converse(timed)
 	end, ended := errors.AsType[*ending](err)
-	for ended && end.outcome == research.OutcomeCompleted && a.hasTurnLeft() {
-		if closed, err := a.closeUnlessMail(ctx, end); closed || err != nil {
+	for ended && end.outcome == research.OutcomeCompleted {
+		if closed, err := a.closeUnlessMail(ctx, end, a.hasTurnLeft()); closed || err != nil {
 			return err
 		}
 		err = a.converse(timed)
@@ -75,9 +75,13 @@ func (a *agent) makeAttempt(ctx context.Context) error {
 			"it ran past its limit of %d seconds while waiting for %s; raise timeout_seconds or resume the run", a.role.TimeoutSeconds, a.waitingFor)}
 	}
 	if a.attempt.Draft != "" && end.outcome != research.OutcomeCompleted && end.outcome != research.OutcomeCancelled {
-		// A revision that fails, times out or meets a cap does not cost the report.
+		// A revision that fails, times out or meets a cap does not cost the report, unless a person's note has outdated it.
 		err = a.endRevision(ctx, "", false)
-		if end, ended = errors.AsType[*ending](err); !ended {
+		delivery, ended := errors.AsType[*ending](err)
+		if !ended {
+			return err
+		}
+		if closed, err := a.closeUnlessMail(ctx, delivery, false); closed || err != nil {
 			return err
 		}
 	}

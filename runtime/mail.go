@@ -102,10 +102,11 @@ func (a *agent) readMail(ctx context.Context) error {
 	answered := a.talk.stopped() && !a.task.Leads
 	for _, letter := range a.inbox.letters {
 		note, text := research.NoteMail, a.worded(letter)
-		if letter.Kind == research.LetterSendBack {
+		// The last turn has no tools, so a person's note that comes that late gives the agent its turns again.
+		if letter.Kind == research.LetterSendBack || fromUser(letter) && a.talk.turns() > 0 && a.onLastTurn() {
 			note = research.NoteSentBack
 		}
-		if answered || letter.Kind == research.LetterSendBack {
+		if answered || note == research.NoteSentBack {
 			text += a.deliverAgain()
 		}
 		a.tellAtLength(note, text)
@@ -115,6 +116,8 @@ func (a *agent) readMail(ctx context.Context) error {
 	a.inbox.letters = nil
 	return a.save(ctx)
 }
+
+func fromUser(letter research.Letter) bool { return letter.From == research.FromUser }
 
 // tellAtLength is tell for a text that may not fit, of which the rest can be recalled.
 func (a *agent) tellAtLength(note research.Note, text string) {
@@ -196,9 +199,11 @@ func (a *agent) conclude(ctx context.Context, reply research.Message, last bool)
 
 // closeUnlessMail completes the task, unless a letter was stored first. Then it keeps only the reply,
 // and the conversation goes on. The store decides, since it also refuses letters to a task that has ended.
-func (a *agent) closeUnlessMail(ctx context.Context, end *ending) (closed bool, err error) {
+func (a *agent) closeUnlessMail(ctx context.Context, end *ending, heedsAgents bool) (closed bool, err error) {
 	task, attempt, unsaved := a.task, a.attempt, a.unsaved
-	a.unsaved.UnlessMail = true
+	if a.unsaved.UnlessMail = fromUser; heedsAgents {
+		a.unsaved.UnlessMail = research.Letter.Wakes
+	}
 	if err := a.close(ctx, end); !errors.Is(err, store.ErrUnreadMail) {
 		return err == nil, err
 	}

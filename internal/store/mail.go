@@ -99,9 +99,9 @@ func mayReceive(task research.Task, letter research.Letter, draft int, unread []
 // ErrUnreadMail refuses a step that would end a task before it has read a letter that it could still heed.
 var ErrUnreadMail = errors.New("the task has unread mail")
 
-func (tx *Tx) checkAllRead(runID string, task research.Task) error {
+func (tx *Tx) checkAllRead(runID string, task research.Task, matters func(research.Letter) bool) error {
 	unread, err := tx.unreadMail(runID)
-	if slices.ContainsFunc(unread, func(l research.Letter) bool { return l.IsFor(task) && l.Wakes() }) {
+	if slices.ContainsFunc(unread, func(l research.Letter) bool { return l.IsFor(task) && matters(l) }) {
 		return ErrUnreadMail
 	}
 	return err

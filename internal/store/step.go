@@ -17,8 +17,8 @@ type Step struct {
 	// Retry counts the attempt against the task's max_retries.
 	Retry bool
 	Move  *TaskMove
-	// UnlessMail makes the step fail with ErrUnreadMail if a letter waits for the task that moves.
-	UnlessMail bool
+	// UnlessMail makes the step fail with ErrUnreadMail if such a letter waits for the task that moves.
+	UnlessMail func(research.Letter) bool
 	Events     []research.Event
 	TeamStep
 }
@@ -38,8 +38,8 @@ func (s *Store) Commit(ctx context.Context, hold Hold, step Step) error {
 }
 
 func (tx *Tx) applyStep(runID string, step Step) error {
-	if step.UnlessMail {
-		if err := tx.checkAllRead(runID, step.Move.Task); err != nil {
+	if step.UnlessMail != nil {
+		if err := tx.checkAllRead(runID, step.Move.Task, step.UnlessMail); err != nil {
 			return err
 		}
 	}
