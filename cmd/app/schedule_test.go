@@ -1,6 +1,9 @@
 package main
 
 import (
+	"io"
+	"net/http"
+	"net/http/httptest"
 	"testing"
 	"time"
 
@@ -47,4 +50,28 @@ func TestSchedule_ASlotFiresOnceAcrossASecondServerAndAKill(t *testing.T) {
 	runs, err := get[[]api.RunSummary](t.Context(), server.client, "/swarm/runs")
 	require.NoError(t, err)
 	assert.Len(t, runs, 1)
+}
+
+func TestSchedule_ABriefThatACrashCutOffGoesAtTheRestartUnderTheSameID(t *testing.T) {
+	t.Parallel()
+	ids := make(chan string, 2)
+	hook := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		_, _ = io.Copy(io.Discard, r.Body)
+		ids <- r.Header.Get("webhook-id")
+		<-r.Context().Done()
+	}))
+	t.Cleanup(hook.Close)
+	in := install(t, modeltest.Diligent)
+	server := in.serve()
+	_, err := postJSON[api.Job](t.Context(), server.client, "/scheduled-runs", api.NewJob{
+		JobBasics: api.JobBasics{DeliveryChannel: research.ChannelWebhook, DeliveryTarget: hook.URL}, Prompt: "Do copper", Schedule: "86400000",
+	})
+	require.NoError(t, err)
+	first := apptest.Receive(t, ids)
+	server.kill()
+	leaseEnd := in.database().count(`SELECT due_at FROM deliveries`)
+
+	in.serve()
+	assert.Equal(t, first, apptest.Receive(t, ids))
+	assert.Less(t, in.database().count(`SELECT updated_at FROM deliveries`), leaseEnd)
 }

@@ -20,11 +20,7 @@ type outbox struct {
 	webhookSecret string
 }
 
-// loadWebhookSecret does nothing outside the server, which alone sends.
 func (a *App) loadWebhookSecret(ctx context.Context) (err error) {
-	if !a.options.Serving {
-		return nil
-	}
 	if a.outbox.webhookSecret = a.Config.WebhookSecret; a.outbox.webhookSecret == "" {
 		if a.outbox.webhookSecret, err = config.StoredWebhookSecret(a.Config.DataDir, a.Agree(ctx, store.SecretWebhook)); err != nil {
 			return err

@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"bullpen/internal/research"
@@ -18,7 +19,10 @@ const (
 
 func (a *App) openSchedules(ctx context.Context) error {
 	a.Schedules = schedule.New(schedule.Options{Store: a.Store, Planner: planner{a}, Sender: a.sender, Redact: a.Redactor.Text, Log: a.Log})
-	return a.loadWebhookSecret(ctx)
+	if !a.options.Serving { // the server alone sends
+		return nil
+	}
+	return errors.Join(a.loadWebhookSecret(ctx), a.Store.TakeOverDeliveries(ctx))
 }
 
 // planner lets the scheduler prepare runs as every other door does. It cannot ask for a rehearsal.

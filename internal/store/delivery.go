@@ -40,6 +40,18 @@ func (tx *Tx) RestartDeliveries(jobID string) error {
 		WHERE job_id = $1 AND status <> $4`, jobID, research.DeliveryPending, millis(tx.Now), research.DeliverySent)
 }
 
+// TakeOverDeliveries makes what the last server was sending due at once. Call it before the queue starts.
+// On PostgreSQL another server may be sending, so each waits out its lease.
+func (s *Store) TakeOverDeliveries(ctx context.Context) error {
+	if s.Shared() {
+		return nil
+	}
+	return s.Write(ctx, func(tx *Tx) error {
+		return tx.do(`UPDATE deliveries SET status = $1, due_at = $2 WHERE due_at > 0 AND status = $3`,
+			research.DeliveryPending, millis(tx.Now), research.DeliverySending)
+	})
+}
+
 // DueDeliveries lists the deliveries to try now, oldest first.
 func (tx *Tx) DueDeliveries(limit int) ([]research.Delivery, error) {
 	return list(tx, deliveryFields, selectDeliveries+`WHERE due_at > 0 AND due_at <= $1 ORDER BY due_at LIMIT $2`, millis(tx.Now), limit)
