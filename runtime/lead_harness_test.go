@@ -1,8 +1,6 @@
 package runtime_test
 
 import (
-	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -12,33 +10,14 @@ import (
 	"bullpen/internal/app"
 	"bullpen/internal/apptest"
 	"bullpen/internal/modeltest"
-	"bullpen/internal/research"
 	"bullpen/internal/store"
 )
 
-// ledTeam has a lead and one role. Each argument adds keys to one of them, in flow style.
-func ledTeam(lead, role string) string {
-	if !strings.Contains(role, "tools:") {
-		role = "tools: [write_file, edit_file], " + role
-	}
-	return fmt.Sprintf(`lead: boss
-agents:
-  - {id: boss, role: Head of Research, system_prompt: You lead., %s}
-  - {id: analyst, role: Analyst, system_prompt: You study markets., %s}
-tasks:
-  - {id: question, agent_id: boss, prompt_template: Do question}
-`, lead, role)
-}
-
-var teammatePrompt = regexp.MustCompile(`^You are (\S+)\. Your task is number (\d+)`)
-
-// who is "lead", or a teammate's name.
-func who(call modeltest.Call) string {
-	if match := teammatePrompt.FindStringSubmatch(call.Prompt()); match != nil {
-		return match[1]
-	}
-	return research.LeadName
-}
+// Short names, since nearly every line of a lead's script has one.
+var (
+	ledTeam, who, news         = apptest.LedTeam, modeltest.Call.Who, modeltest.Call.News
+	use, spawn, create, update = modeltest.Tool, modeltest.Spawn, modeltest.Create, modeltest.Update
+)
 
 // cast gives each member its script. A teammate without one reports at once.
 type cast map[string]modeltest.Script
@@ -58,23 +37,6 @@ const merged = "The team agrees that orders held up while costs eased."
 
 var answer = modeltest.Text(merged)
 
-func use(name, format string, args ...any) modeltest.ToolUse {
-	return modeltest.ToolUse{Name: name, Arguments: fmt.Sprintf(format, args...)}
-}
-
-// spawn and create take further arguments as JSON members.
-func spawn(name string, more ...string) modeltest.ToolUse {
-	return use("spawn_agent", `{%s}`, strings.Join(append(more, `"name":"`+name+`","agent_type":"analyst","mission":"Study orders","task_description":"Look at the order book."`), ","))
-}
-
-func create(subject string, more ...string) modeltest.ToolUse {
-	return use("task_create", `{%s}`, strings.Join(append(more, `"subject":"`+subject+`"`), ","))
-}
-
-func update(id int, members string) modeltest.ToolUse {
-	return use("task_update", `{"task_id":"%d",%s}`, id, members)
-}
-
 // plans makes some calls in the first turn, and then stops whenever it is woken.
 func plans(calls ...modeltest.ToolUse) modeltest.Script { return turns(uses(calls...), answer) }
 
@@ -86,17 +48,6 @@ func once(text string, reaction modeltest.Answer, otherwise modeltest.Script) mo
 		}
 		return otherwise(call)
 	}
-}
-
-// news is all that came after the model's latest reply.
-func news(call modeltest.Call) string {
-	var texts []string
-	for _, message := range call.Messages[2:] {
-		if texts = append(texts, message.Content); message.Role == "assistant" {
-			texts = nil
-		}
-	}
-	return strings.Join(texts, "\n")
 }
 
 func callsOf(s *apptest.Server, name string) []modeltest.Call {

@@ -59,7 +59,7 @@ func lookup(topic string) modeltest.ToolUse {
 	return modeltest.ToolUse{Name: "lookup", Arguments: `{"topic":"` + topic + `"}`}
 }
 
-func uses(calls ...modeltest.ToolUse) modeltest.Answer { return modeltest.Answer{Calls: calls} }
+var uses = modeltest.Uses
 
 func withMaxCalls(count int) apptest.Setup {
 	return func(cfg *config.Config, _ *app.Options) { cfg.MaxCalls = count }

@@ -1,10 +1,9 @@
 package main
 
 import (
-	"database/sql"
 	"fmt"
 	"math/rand/v2"
-	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -16,7 +15,6 @@ import (
 	"bullpen/internal/apptest"
 	"bullpen/internal/modeltest"
 	"bullpen/internal/research"
-	"bullpen/internal/store"
 	"bullpen/web/api"
 )
 
@@ -24,6 +22,7 @@ const (
 	crashRuns  = 6
 	crashTurns = 6
 	crashKills = 8
+	tallied    = "Orders held up. Marks: c d e f end"
 )
 
 // tally writes a report and then lengthens it by one mark a turn, so that a repeated edit would show.
@@ -39,19 +38,7 @@ func tally(call modeltest.Call) modeltest.Answer {
 }
 
 // storedReplies names each model reply in the database as "task turn".
-func storedReplies(t *testing.T, db *sql.DB) map[string]bool {
-	rows, err := db.Query(`SELECT task_id || ' ' || ROW_NUMBER() OVER (PARTITION BY task_id ORDER BY seq) FROM messages WHERE role = 'assistant'`)
-	require.NoError(t, err)
-	defer rows.Close()
-	replies := map[string]bool{}
-	for rows.Next() {
-		var reply string
-		require.NoError(t, rows.Scan(&reply))
-		replies[reply] = true
-	}
-	require.NoError(t, rows.Err())
-	return replies
-}
+const storedReplies = `SELECT task_id || ' ' || ROW_NUMBER() OVER (PARTITION BY task_id ORDER BY seq) FROM messages WHERE role = 'assistant'`
 
 func TestCrash_EveryRunFinishesAndNoCommittedStepRepeats(t *testing.T) {
 	t.Parallel()
@@ -65,7 +52,7 @@ func TestCrash_EveryRunFinishesAndNoCommittedStepRepeats(t *testing.T) {
 
 func crashAndRecover(t *testing.T, random *rand.Rand) {
 	var mu sync.Mutex
-	committed := map[string]bool{} // as of the last kill
+	var committed []string         // as of the last kill
 	allowed := make(chan struct{}) // paces the model, so that every kill falls in mid-work
 	in := install(t, func(call modeltest.Call) modeltest.Answer {
 		select {
@@ -75,7 +62,7 @@ func crashAndRecover(t *testing.T, random *rand.Rand) {
 		mu.Lock()
 		defer mu.Unlock()
 		// A request of the killed server may be read only now; its connection is then closed.
-		if step := fmt.Sprint(call.Task(), " ", call.Turn()); committed[step] && call.Context.Err() == nil {
+		if step := fmt.Sprint(call.Task(), " ", call.Turn()); slices.Contains(committed, step) && call.Context.Err() == nil {
 			t.Errorf("%s was committed, and is paid for again", step)
 		}
 		return tally(call)
@@ -88,9 +75,7 @@ func crashAndRecover(t *testing.T, random *rand.Rand) {
 		require.NoError(t, err)
 		ids = append(ids, started.ID)
 	}
-	db, err := sql.Open("sqlite", filepath.Join(in.data(), store.FileName)+"?_pragma=busy_timeout(10000)")
-	require.NoError(t, err)
-	defer db.Close()
+	db := in.database()
 
 	for range crashKills {
 		for range random.IntN(16) {
@@ -102,11 +87,9 @@ func crashAndRecover(t *testing.T, random *rand.Rand) {
 		}
 		time.Sleep(time.Duration(random.IntN(3000)) * time.Microsecond) // not a wait: it moves the kill within a step
 		server.kill()
-		replies := storedReplies(t, db)
+		replies := db.texts(storedReplies)
 		mu.Lock()
-		for step := range committed {
-			assert.True(t, replies[step], "%s was lost", step)
-		}
+		assert.Subset(t, replies, committed)
 		committed = replies
 		mu.Unlock()
 		server = in.serve()
@@ -115,22 +98,13 @@ func crashAndRecover(t *testing.T, random *rand.Rand) {
 
 	assert.NotEmpty(t, committed)
 	for _, id := range ids {
-		var last, stored int64
-		require.NoError(t, server.stream(t.Context(), id, &last, func(event api.Event) {
-			if !strings.Contains(string(event.Type), "text") && !strings.Contains(string(event.Type), "heartbeat") {
-				stored++
-			}
-		}))
-		assert.Equal(t, last, stored, "the log has a gap")
-		run, err := get[api.Run](t.Context(), server.client, runPath(id))
-		require.NoError(t, err)
+		run := server.await(t, id)
 		require.Equal(t, research.RunCompleted, run.Status, orText(run.Error, ""))
 		for _, task := range run.Tasks {
-			assert.Equal(t, "Orders held up. Marks: c d e f end", *task.Summary)
+			assert.Equal(t, tallied, *task.Summary)
 			assert.Equal(t, crashTurns, task.Iterations)
 		}
 	}
-	var integrity string
-	require.NoError(t, db.QueryRow(`PRAGMA integrity_check`).Scan(&integrity))
-	assert.Equal(t, "ok", integrity)
+	db.findsNo(faultsOfAnyRun)
+	db.isSound()
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"database/sql"
+	"fmt"
 	"path/filepath"
 	"testing"
 	"time"
@@ -73,4 +74,53 @@ func (db inspector) findsNo(faults map[string]string) {
 		found := db.texts(query)
 		assert.Empty(db.t, found[:min(len(found), 5)], "%s (%d)", fault, len(found))
 	}
+}
+
+// isSound has SQLite check its file.
+func (db inspector) isSound() {
+	db.t.Helper()
+	assert.Equal(db.t, []string{"ok"}, db.texts(`PRAGMA integrity_check`))
+	assert.Empty(db.t, db.texts(`SELECT "table" FROM pragma_foreign_key_check`))
+}
+
+const everyRunEnded = `SELECT COUNT(*) = 0 FROM runs WHERE completed_at = 0`
+
+// faultsOfAnyRun must not be found once every run has ended, whatever has happened to the servers.
+var faultsOfAnyRun = map[string]string{
+	"tasks left open": `SELECT run_id FROM tasks WHERE status IN ('pending', 'in_progress', 'waiting')`,
+	"completed runs with a task that is not": `SELECT run_id FROM tasks JOIN runs ON runs.id = run_id
+		WHERE runs.status = 'completed' AND tasks.status <> 'completed' AND NOT (tasks.status = 'cancelled' AND assignment <> '{}')`,
+	"completed tasks with no report": `SELECT run_id FROM tasks WHERE status = 'completed' AND summary = ''`,
+	"failed runs whose every task completed": `SELECT id FROM runs WHERE status = 'failed'
+		AND NOT EXISTS (SELECT 1 FROM tasks WHERE run_id = runs.id AND status <> 'completed')`,
+	"failures with no cause": `SELECT id FROM runs WHERE status <> 'completed' AND error = ''
+		UNION ALL SELECT run_id FROM tasks WHERE status IN ('failed', 'blocked') AND error = ''`,
+	"runs that Bullpen itself broke": `SELECT id || ': ' || error FROM runs WHERE error LIKE '%could not go on%' OR error LIKE '%panicked%'`,
+	"wrong counts of tasks": `SELECT id FROM runs WHERE (task_count, completed_count) <>
+		(SELECT COUNT(*), COUNT(*) FILTER (WHERE status = 'completed') FROM tasks WHERE run_id = runs.id)`,
+	"event logs with a gap": `SELECT id FROM runs WHERE (last_event, last_event) <> (SELECT COUNT(*), MAX(seq) FROM events WHERE run_id = runs.id)`,
+	"event logs that do not close with their one end": `SELECT id FROM runs
+		WHERE last_event <> (SELECT COALESCE(SUM(seq), 0) FROM events WHERE run_id = runs.id AND type = 'run_completed')`,
+	"transcripts of completed attempts with a gap": `SELECT run_id FROM messages JOIN attempts USING (run_id, task_id, attempt)
+		WHERE outcome = 'completed' GROUP BY run_id, task_id, attempt HAVING COUNT(*) <> MAX(seq)`,
+	"replies that are not counted once": `SELECT id FROM runs WHERE resumed_from = '' AND
+		(SELECT COUNT(*) FROM messages WHERE run_id = runs.id AND (role = 'assistant' OR note = 'summary')) <>
+		(SELECT COUNT(*) FROM calls WHERE run_id = runs.id AND seq > 0)`,
+	"runs whose usage is not their calls'": `SELECT id FROM runs WHERE resumed_from = '' AND (input_tokens + output_tokens, cost) <>
+		(SELECT COALESCE(SUM(input_tokens + output_tokens), 0), COALESCE(SUM(cost), 0) FROM calls WHERE run_id = runs.id)`,
+	"daily totals that are not the calls'": `SELECT 'spend' WHERE (SELECT SUM(input_tokens + output_tokens) + SUM(cost) FROM spend) <>
+		(SELECT SUM(input_tokens + output_tokens) + SUM(cost) FROM calls)`,
+	"runs past their cap": `SELECT id FROM runs WHERE input_tokens + output_tokens > budget_tokens OR cost > budget_cost`,
+	"scheduled runs that no firing has": `SELECT id FROM runs WHERE origin = 'schedule'
+		AND id NOT IN (SELECT run_id FROM firing_runs) AND id NOT IN (SELECT resumed_from FROM runs)`,
+	"firings that disagree with their runs": `SELECT run_id FROM firing_runs AS f JOIN runs ON runs.id = run_id JOIN firings ON firings.id = firing_id
+		WHERE f.status <> runs.status OR firings.status IN ('dispatched', 'researching') OR firings.status = 'research_completed' AND runs.status <> 'completed'`,
+	"leases left": `SELECT run_id FROM leases`,
+}
+
+// unevenSlots finds the records of a job that are not followed by the very next slot's.
+func unevenSlots(job string, everyMS int) string {
+	return fmt.Sprintf(`SELECT id FROM (SELECT firings.id, scheduled_at + slots * %d AS due,
+		LEAD(scheduled_at, 1, next_run_at) OVER (ORDER BY scheduled_at) AS next
+		FROM firings JOIN jobs ON jobs.id = job_id WHERE job_id = '%s') AS slots WHERE due <> next`, everyMS, job)
 }

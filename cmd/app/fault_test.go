@@ -3,8 +3,6 @@
 package main
 
 import (
-	"database/sql"
-	"flag"
 	"fmt"
 	"math/rand/v2"
 	"strings"
@@ -22,8 +20,6 @@ import (
 	"bullpen/web/api"
 )
 
-var fullFaults = flag.Bool("full", false, "run the fault test at full size, and time its takeovers")
-
 const (
 	faultNodes    = 3
 	takeoverLimit = 15 * time.Second
@@ -33,7 +29,7 @@ const (
 type desk struct {
 	*installation
 	postgres *pgtest.Server
-	db       *sql.DB
+	db       inspector
 	nodes    [faultNodes]serving
 	runs     int
 
@@ -66,26 +62,9 @@ func (d *desk) startNode(n int) {
 	d.nodes[n] = d.with("BULLPEN_MODEL="+nodeName(n), "BULLPEN_DATA="+d.data()+nodeName(n)).serve()
 }
 
-func (d *desk) count(query string, args ...any) (count int) {
-	d.t.Helper()
-	require.NoError(d.t, d.db.QueryRow(query, args...).Scan(&count), query)
-	return count
-}
+const heldRuns = `FROM runs WHERE status = 'running' AND model LIKE '%' || $1`
 
-// await polls, since a signal would have to come through the nodes that are under test.
-func (d *desk) await(what string, done func() bool) time.Duration {
-	d.t.Helper()
-	began := time.Now()
-	for !done() {
-		require.Less(d.t, time.Since(began), apptest.Patience, "waiting until "+what)
-		time.Sleep(50 * time.Millisecond)
-	}
-	return time.Since(began)
-}
-
-func (d *desk) held(n int) int {
-	return d.count(`SELECT COUNT(*) FROM runs WHERE status = 'running' AND model LIKE '%' || $1`, nodeName(n))
-}
+func (d *desk) held(n int) int { return d.db.count(`SELECT COUNT(*) `+heldRuns, nodeName(n)) }
 
 // load starts more runs, and returns the busiest node once they are in mid-work.
 func (d *desk) load(runs int) (busiest int) {
@@ -95,7 +74,7 @@ func (d *desk) load(runs int) (busiest int) {
 		_, err := postJSON[api.StartedRun](d.t.Context(), d.nodes[d.runs%faultNodes].client, "/swarm/runs", api.NewRun{YAML: team})
 		require.NoError(d.t, err)
 	}
-	d.await("the runs begin", func() bool { return d.count(`SELECT COUNT(*) FROM runs WHERE status = 'pending'`) == 0 })
+	d.db.await("the runs begin", `SELECT COUNT(*) = 0 FROM runs WHERE status = 'pending'`)
 	time.Sleep(time.Duration(rand.IntN(800)) * time.Millisecond) // not a wait: it moves the fault within the work
 	for n := range faultNodes {
 		if d.held(n) > d.held(busiest) {
@@ -109,7 +88,7 @@ func (d *desk) load(runs int) (busiest int) {
 func (d *desk) lose(n int, signal syscall.Signal) {
 	held := d.held(n)
 	require.NoError(d.t, d.nodes[n].cmd.Process.Signal(signal))
-	took := d.await("its runs move", func() bool { return d.held(n) == 0 })
+	took := d.db.await("its runs move", `SELECT COUNT(*) = 0 `+heldRuns, nodeName(n))
 	d.t.Logf("%s: %d runs moved in %.1f s", signal, held, took.Seconds())
 	if *fullFaults {
 		assert.Less(d.t, took, takeoverLimit)
@@ -148,10 +127,7 @@ func openDesk(t *testing.T) *desk {
 	d := &desk{postgres: postgres, furthest: map[string]int{}}
 	d.installation = install(t, d.answer).with("BULLPEN_DATABASE_URL=" + postgres.URL)
 	d.lifetime = time.Hour
-	d.db, err = sql.Open("pgx", postgres.URL)
-	require.NoError(t, err)
-	t.Cleanup(func() { d.db.Close() })
-	d.db.SetMaxIdleConns(0) // none would outlive a restart
+	d.db = inspect(t, "pgx", postgres.URL)
 	var starting sync.WaitGroup
 	for n := range faultNodes {
 		starting.Go(func() { d.startNode(n) })
@@ -185,38 +161,28 @@ func TestFaults_EveryRunEndsAndNothingHappensTwice(t *testing.T) {
 	for _, fault := range faults {
 		fault(d.load(runsEach))
 	}
-	slots := d.count(`SELECT COUNT(*) FROM firings WHERE status = 'research_completed'`)
-	d.await("the job fires again", func() bool {
-		return d.count(`SELECT COUNT(*) FROM firings WHERE status = 'research_completed'`) > slots
-	})
+	slots := d.db.count(`SELECT COUNT(*) FROM firings WHERE status = 'research_completed'`)
+	d.db.await("the job fires again", `SELECT COUNT(*) > $1 FROM firings WHERE status = 'research_completed'`, slots)
 	_, err = postJSON[struct{}](t.Context(), d.nodes[2].client, "/scheduled-runs/tick/pause", struct{}{})
 	require.NoError(t, err)
-	d.await("every run ends", func() bool { return d.count(`SELECT COUNT(*) FROM runs WHERE completed_at = 0`) == 0 })
+	d.db.await("every run ends", everyRunEnded)
 	d.audit()
 }
 
 func (d *desk) audit() {
-	assert.Equal(d.t, d.runs, d.count(`SELECT COUNT(*) FROM runs WHERE origin <> 'schedule'`))
-	for fault, query := range map[string]string{
-		"runs that did not complete": `SELECT COUNT(*) FROM runs WHERE status <> 'completed'`,
-		"attempts used up":           `SELECT COUNT(*) FROM attempts WHERE attempt > 1`,
-		"reports with an edit lost or repeated": `SELECT COUNT(*) FROM tasks
-			WHERE id <> 'tick' AND summary <> 'Orders held up. Marks: c d e f end'`,
-		"replies stored twice": `SELECT COUNT(*) FROM (SELECT 1 FROM messages WHERE role = 'assistant' AND task_id <> 'tick'
-			GROUP BY task_id HAVING COUNT(*) <> ` + fmt.Sprint(crashTurns) + `) AS t`,
-		"event logs with a gap": `SELECT COUNT(*) FROM runs WHERE (last_event, last_event) <> (SELECT COUNT(*), MAX(seq) FROM events WHERE run_id = runs.id)`,
-		"event logs that do not close with their one end": `SELECT COUNT(*) FROM runs
-			WHERE ARRAY[last_event] <> ARRAY(SELECT seq FROM events WHERE run_id = runs.id AND type = 'run_completed')`,
-		"slots recorded twice or never": `SELECT SUM(slots) - ((MAX(scheduled_at) - MIN(scheduled_at)) / 1000 + 1) FROM firings`,
-		"scheduled runs beyond one a firing": `SELECT (SELECT COUNT(*) FROM runs WHERE origin = 'schedule') -
-			(SELECT COUNT(*) FROM firings WHERE status = 'research_completed')`,
-		"firings that failed or hang": `SELECT COUNT(*) FROM firings WHERE status NOT IN ('research_completed', 'skipped', 'missed')`,
-		"leases left":                 `SELECT COUNT(*) FROM leases`,
-	} {
-		assert.Zero(d.t, d.count(query), fault)
-	}
-	recovered := d.count(`SELECT COUNT(*) FROM events WHERE type = 'run_recovered'`)
+	assert.Equal(d.t, d.runs, d.db.count(`SELECT COUNT(*) FROM runs WHERE origin <> 'schedule'`))
+	d.db.findsNo(faultsOfAnyRun)
+	d.db.findsNo(map[string]string{
+		"runs that did not complete":            `SELECT id FROM runs WHERE status <> 'completed'`,
+		"attempts used up":                      `SELECT task_id FROM attempts WHERE attempt > 1`,
+		"reports with an edit lost or repeated": `SELECT id FROM tasks WHERE id <> 'tick' AND summary <> '` + tallied + `'`,
+		"replies stored twice": `SELECT task_id FROM messages WHERE role = 'assistant' AND task_id <> 'tick'
+			GROUP BY task_id HAVING COUNT(*) <> ` + fmt.Sprint(crashTurns),
+		"slots recorded twice or never": unevenSlots("tick", 1000),
+		"firings that failed or hang":   `SELECT id FROM firings WHERE status NOT IN ('research_completed', 'skipped', 'missed')`,
+	})
+	recovered := d.db.count(`SELECT COUNT(*) FROM events WHERE type = 'run_recovered'`)
 	assert.Positive(d.t, recovered)
-	d.t.Logf("%d runs, %d slots of which %d ran, %d takeovers, %d model calls for %d stored replies", d.runs, d.count(`SELECT SUM(slots) FROM firings`),
-		d.count(`SELECT COUNT(*) FROM firing_runs`), recovered, len(d.model.Calls()), d.count(`SELECT COUNT(*) FROM messages WHERE role = 'assistant'`))
+	d.t.Logf("%d runs, %d slots of which %d ran, %d takeovers, %d model calls for %d stored replies", d.runs, d.db.count(`SELECT SUM(slots) FROM firings`),
+		d.db.count(`SELECT COUNT(*) FROM firing_runs`), recovered, len(d.model.Calls()), d.db.count(`SELECT COUNT(*) FROM messages WHERE role = 'assistant'`))
 }

@@ -83,10 +83,12 @@ func (s *Server) WaitFor(runID string, kind research.EventType, taskID string) {
 	require.ErrorIs(s.t, err, errSeen, "waiting for %s %s", kind, taskID)
 }
 
+const allEvents = 1_000_000
+
 // Events reads the run's stored events, or only those of the given types.
 func (s *Server) Events(runID string, kinds ...research.EventType) []research.Event {
 	s.t.Helper()
-	page, err := s.App.Store.Events(s.t.Context(), runID, 0, 1_000_000)
+	page, err := s.App.Store.Events(s.t.Context(), runID, 0, allEvents)
 	require.NoError(s.t, err)
 	return slices.DeleteFunc(page.Events, func(e research.Event) bool { return len(kinds) > 0 && !slices.Contains(kinds, e.Type) })
 }
