@@ -10,7 +10,7 @@ import (
 
 // ofRun reads a finished run in every way. {other} is a second run of its team, whose report differs.
 var ofRun = []visit{
-	page("/runs/{run}", "closed at"), page("/runs/{run}/report", "closed at"), page("/runs/{run}/files", "notes.md"), page("/runs/{run}/evidence", "AAPL.csv"),
+	page("/runs/{run}", "figures traced"), page("/runs/{run}/report", "closed at"), page("/runs/{run}/files", "notes.md"), page("/runs/{run}/evidence", "AAPL.csv"),
 	page("/runs/{run}/figures", "AAPL"), page("/runs/{run}/usage", "Chair"), page("/runs/{run}/board", "Desk workload"),
 	page("/runs/{run}/tasks/decision", "closed at"), page("/runs/{run}/tasks/study-0", "closed at"), page("/runs/{run}/tasks/study-0/figures/1", "AAPL.csv"),
 	page("/runs/{run}/tasks/decision/attempts/1", "submit_verdict"), page("/runs/{run}/tasks/study-0/attempts/1/preview?path=notes.md", "closed at"),
@@ -78,7 +78,7 @@ var manyTeams = surveyCase("teams", survey{
 	},
 	visits: []visit{
 		page("/", "Bullpen"), page("/presets", "copy_29"), page("/ask?q=Is+NVDA+a+buy", "NVDA"), page("/schedules/new", "copy_29"), page("/skills", "backtesting"),
-		api("/swarm/presets", "copy_29"), tool("list_swarm_presets", `{}`, "copy_29"), tool("route_prompt", `{"prompt": "Is NVDA a buy?"}`, "NVDA"),
+		api("/swarm/presets", "copy_29"), tool("list_swarm_presets", `{}`, "copy_29"), tool("route_prompt", `{"prompt": "Is NVDA a buy?"}`, "candidates"),
 		{door: doorOpenBB, request: "GET /agents.json", want: "bullpen"}, command("presets", "copy_29"),
 	},
 })

@@ -107,13 +107,14 @@ func fillHistory(ctx context.Context, r *rig, runs int) error {
 		s.multiply("attempts", runs, changes{"run_id": id})
 		s.multiply("tasks", runs, changes{"run_id": id, "summary": `''`, "findings": `json_remove(findings, '$.figures')`})
 		s.multiply("recorded_calls", runs, changes{
-			"id": `n`, "revision": `n`, "run_id": id, "model": model, "cost": `400000000`, "cost_known": `TRUE`, "due_at": `(unixepoch() + 86400) * 1000`,
+			"id": `n`, "run_id": id, "model": model, "cost": `400000000`, "cost_known": `TRUE`, "due_at": `(unixepoch() + 86400) * 1000`,
 			"verdict": `json_set(verdict, '$.symbol', 'S' || (n * 7 % 499))`, "status": `iif(` + open + `, 'open', 'settled')`,
 			"score": `iif(` + open + `, score, json_object('from', ` + day(1) + `, 'to', ` + day(28) + `,
 				'return', (n * 31 % 200 - 95) / 1000.0, 'benchmark', 'SPY', 'benchmark_return', 0.004))`,
 		})
 		s.exec(`DELETE FROM recorded_calls WHERE id % 47 = 21`)
-		s.exec(`INSERT INTO spend SELECT date(created_at / 1000, 'unixepoch'), preset_name, model, 8 * COUNT(*),
+		s.exec(`INSERT INTO spend (day, preset_name, model, calls, input_tokens, cached_tokens, output_tokens, cost, unpriced_calls, estimated_calls)
+			SELECT date(created_at / 1000, 'unixepoch'), preset_name, model, 8 * COUNT(*),
 			SUM(input_tokens), SUM(cached_tokens), SUM(output_tokens), SUM(cost), 0, 0 FROM runs GROUP BY 1, 2, 3`)
 		s.writeReports(4 * runs)
 	})

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -15,7 +16,7 @@ import (
 type survey struct {
 	subject string // what the size counts
 	usual   int
-	// fill is given a running server with an empty store. Later trials share what it stored.
+	// fill is given a running server with an empty store. Each trial gets a copy of what it stored.
 	fill   func(ctx context.Context, r *rig, size int) error
 	visits []visit
 }
@@ -58,7 +59,10 @@ func (s survey) measure(ctx context.Context, at *site) ([]float64, error) {
 			return nil, fmt.Errorf("fill the store: %w", err)
 		}
 	}
-	if _, err := at.startOn(ctx, at.folder); err != nil {
+	if err := errors.Join(os.RemoveAll(at.data), os.CopyFS(at.data, os.DirFS(at.folder))); err != nil {
+		return nil, err
+	}
+	if _, err := at.start(ctx); err != nil {
 		return nil, err
 	}
 	defer func() { at.server.kill() }()
@@ -76,7 +80,7 @@ func (s survey) measure(ctx context.Context, at *site) ([]float64, error) {
 }
 
 func (s survey) store(ctx context.Context, at *site) error {
-	if err := os.MkdirAll(at.data, 0o700); err != nil {
+	if err := errors.Join(os.RemoveAll(at.data), os.Mkdir(at.data, 0o700)); err != nil {
 		return err
 	}
 	if err := at.startTeams(ctx); err != nil {

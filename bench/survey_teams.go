@@ -54,7 +54,8 @@ func (r *rig) startTeams(ctx context.Context) error {
 	}
 	for name, text := range map[string]string{
 		"instant": instantTeam, "desk": deskTeam("desk", 3),
-		"gated": strings.NewReplacer("name: instant", "name: gated", "agent_id:", "approval: true, agent_id:").Replace(instantTeam),
+		"gated": strings.NewReplacer("name: instant", "name: gated", "agent_id:", "approval: true, agent_id:").Replace(instantTeam) +
+			"  - {id: edit, agent_id: instant, depends_on: [task-instant], prompt_template: \"Edit. [[sim turns=1]]\"}\n",
 	} {
 		if err := r.savePreset(ctx, name, text); err != nil {
 			return err

@@ -163,7 +163,7 @@ func (s *site) send(ctx context.Context, v visit) (answer []byte, commandCPU tim
 
 // runCommand works in an empty folder, so that what a command saves there is gone before the next.
 func (s *site) runCommand(args []string, input string) (output []byte, cpu time.Duration, err error) {
-	cmd := s.serve(s.folder, "0", s.simURL+"/v1")
+	cmd := s.serve(s.data, "0", s.simURL+"/v1")
 	cmd.Args, cmd.Stdin = append(cmd.Args[:1], args...), strings.NewReader(input)
 	if cmd.Dir, err = os.MkdirTemp(s.dir, "command-"); err != nil {
 		return nil, 0, err
