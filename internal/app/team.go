@@ -81,6 +81,7 @@ func (a *App) Teams(ctx context.Context) ([]Team, error) {
 			latest[version.Name] = version
 		}
 	}
+	a.checked.cache.Resize(len(latest) + cachedTeams)
 	teams := make([]Team, len(latest))
 	for i, name := range slices.Sorted(maps.Keys(latest)) {
 		if teams[i], err = a.teamAt(ctx, latest[name]); err != nil {

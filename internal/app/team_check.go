@@ -16,6 +16,7 @@ import (
 	"bullpen/presets/skills"
 )
 
+// cachedTeams is the room for old versions and unsaved files. Teams adds room for all that it lists.
 const cachedTeams = 128
 
 // checkedTeams remembers the checker's reports by the digest of the file.
