@@ -12,11 +12,7 @@ import (
 	"bullpen/internal/research"
 )
 
-const (
-	noVerdict = "No verdict"
-	// callsListed bounds the list under the sums, which cover all calls.
-	callsListed = 50
-)
+const noVerdict = "No verdict"
 
 var stanceTones = map[research.Stance]Tone{research.StanceLong: ToneGood, research.StanceShort: ToneBad}
 

@@ -588,13 +588,13 @@ func recordBody(r app.Record) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = recordCalls(r.Calls[:min(len(r.Calls), callsListed)]).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = recordCalls(r.Calls).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Group(fmt.Sprintf("Latest calls (%d of %d)", min(len(r.Calls), callsListed), len(r.Calls))).Render(templ.WithChildren(ctx, templ_7745c5c3_Var28), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = Group(fmt.Sprintf("Latest calls (%d of %d)", len(r.Calls), r.Total.Calls)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var28), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -19,13 +19,17 @@ func (s *Server) routeRecord(p pages) {
 	p.GET("/runs/:id/tasks/:task/figures/:figure", s.showFigure)
 }
 
-const pastDated = "past-dated"
+const (
+	pastDated = "past-dated"
+	// callsListed bounds the list under the sums, which cover all calls.
+	callsListed = 50
+)
 
 func (s *Server) showRecord(c echo.Context) error {
 	found, err := s.app.Record(c.Request().Context(), app.RecordFilter{
 		By: record.Grouping(c.QueryParam("by")), PastDated: c.QueryParam("runs") == pastDated,
 		Team: c.QueryParam("team"), Symbol: strings.TrimSpace(c.QueryParam("symbol")),
-	})
+	}, callsListed)
 	if err != nil {
 		return err
 	}

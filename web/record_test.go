@@ -96,6 +96,11 @@ func TestRecord_ACallSettlesOnItsFifthCloseAndStaysOutOfPrompts(t *testing.T) {
 	}
 	assert.Equal(t, 2, b.settled("").Total.Calls)
 	assert.Equal(t, 1, b.settled("?past_dated=true").Total.Calls)
+
+	require.NoError(t, b.App.DeleteRun(t.Context(), id))
+	b.call("desk", "BOLT", "BUY", "")
+	after := b.settled("").Total
+	assert.Equal(t, []int{2, 1, 0}, []int{after.Calls, after.Open, after.Settled}, "a deleted run leaves the sums")
 }
 
 func TestRecord_ThePageGroupsAndFilters(t *testing.T) {

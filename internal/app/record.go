@@ -3,9 +3,9 @@ package app
 import (
 	"context"
 	"slices"
+	"sync"
 	"time"
 
-	"bullpen/internal/evidence"
 	"bullpen/internal/evidence/record"
 	"bullpen/internal/market"
 	"bullpen/internal/market/source"
@@ -16,50 +16,46 @@ import (
 // settleEvery is how often the server looks for calls that are due.
 const settleEvery = time.Minute
 
+// settledTogether is how many calls share one sync to disk.
+const settledTogether = 50
+
 // RecordFilter picks a part of the track record.
-type RecordFilter struct {
-	By record.Grouping
-	// PastDated picks the runs made as of an earlier day, which are never mixed with the others.
-	PastDated bool
-	Team      string
-	Symbol    string
-}
+type RecordFilter = record.Filter
 
 // Record is a part of the track record.
 type Record struct {
 	RecordFilter
-	Total  record.Summary
-	Groups []record.Summary
-	Calls  []research.RecordedCall // newest first
-	// Teams and Others describe the rest: every team with a call, and how many calls are on the other side of PastDated.
-	Teams  []research.TeamRef
-	Others int
+	record.Sums
+	Calls []research.RecordedCall // the newest of them
 }
 
-// Record reads and sums up the track record.
-func (a *App) Record(ctx context.Context, filter RecordFilter) (Record, error) {
+// recordBook is filled when the record is first asked for, and brought up to date each time.
+type recordBook struct {
+	sync.Mutex
+	record.Book
+}
+
+// Record sums up the track record, and lists so many of its calls.
+func (a *App) Record(ctx context.Context, filter RecordFilter, listed int) (r Record, err error) {
 	if filter.By == "" {
 		filter.By = record.ByTeam
 	}
 	if !slices.Contains(record.Groupings, filter.By) {
-		return Record{}, research.Errorf(research.FaultInvalid, "the record is grouped by team, version, model or symbol, not by %.40q", filter.By)
+		return r, research.Errorf(research.FaultInvalid, "the record is grouped by team, version, model or symbol, not by %.40q", filter.By)
 	}
-	calls, err := a.Store.RecordedCalls(ctx)
-	r, seen, symbol := Record{RecordFilter: filter}, map[string]bool{}, evidence.OneSpelling(filter.Symbol)
-	for _, call := range calls {
-		if !seen[call.Team.Name] {
-			seen[call.Team.Name], r.Teams = true, append(r.Teams, call.Team)
-		}
-		switch {
-		case filter.Team != "" && call.Team.Name != filter.Team, symbol != "" && evidence.OneSpelling(call.Symbol) != symbol:
-		case filter.PastDated != (call.AsOf != ""):
-			r.Others++
-		default:
-			r.Calls = append(r.Calls, call)
-		}
+	a.book.Lock()
+	defer a.book.Unlock()
+	stored, err := a.Store.UpdateBook(ctx, &a.book)
+	if err == nil && stored != a.book.Len() {
+		a.book.Book = record.Book{}
+		_, err = a.Store.UpdateBook(ctx, &a.book)
 	}
-	r.Total, r.Groups = record.Summarize(r.Calls), record.Group(r.Calls, filter.By)
-	return r, err
+	if err != nil {
+		return r, err
+	}
+	sums, newest := a.book.Sum(filter, listed)
+	calls, err := a.Store.RecordedCalls(ctx, newest)
+	return Record{filter, sums, calls}, err
 }
 
 // SettleCalls looks at the prices of every open call now, without waiting until it is due.
@@ -75,13 +71,21 @@ func (a *App) settleDue(ctx context.Context, by time.Time) error {
 	bars := a.barsOnce(ctx)
 	// Oldest first, so that the first request for a symbol covers the later ones.
 	slices.SortStableFunc(calls, func(x, y research.RecordedCall) int { return x.Began().Compare(y.Began()) })
-	for _, call := range calls {
-		call, due := record.Settle(call, a.Store.Now(), bars)
-		if ctx.Err() != nil {
-			return ctx.Err()
+	for batch := range slices.Chunk(calls, settledTogether) {
+		due := make([]time.Time, len(batch))
+		for i := range batch {
+			if batch[i], due[i] = record.Settle(batch[i], a.Store.Now(), bars); ctx.Err() != nil {
+				return ctx.Err()
+			}
+			batch[i].Note = a.Redactor.Text(batch[i].Note)
 		}
-		call.Note = a.Redactor.Text(call.Note)
-		if err := a.Store.Write(ctx, func(tx *store.Tx) error { return tx.ScoreCall(call, due) }); err != nil {
+		err := a.Store.Write(ctx, func(tx *store.Tx) (err error) {
+			for i := 0; i < len(batch) && err == nil; i++ {
+				err = tx.ScoreCall(batch[i], due[i])
+			}
+			return err
+		})
+		if err != nil {
 			return err
 		}
 	}

@@ -2,6 +2,9 @@ package store
 
 import (
 	"context"
+	"maps"
+	"slices"
+	"strings"
 	"time"
 
 	"bullpen/internal/research"
@@ -31,11 +34,59 @@ func (tx *Tx) recordVerdicts(state RunState) error {
 	return nil
 }
 
-// RecordedCalls reads the whole track record, newest first.
-func (s *Store) RecordedCalls(ctx context.Context) ([]research.RecordedCall, error) {
-	return read(ctx, s, func(tx *Tx) ([]research.RecordedCall, error) {
-		return list(tx, recordedCallFields, selectCalls+`ORDER BY c.id DESC`)
+// CallBook is a copy of the track record that is kept up to date.
+type CallBook interface {
+	Last() int64
+	Open() map[int64]bool
+	Put(research.RecordedCall)
+}
+
+// UpdateBook puts into a book the calls that are new or no longer open, and returns how many calls there are.
+// A book that then has more holds some that were deleted.
+func (s *Store) UpdateBook(ctx context.Context, book CallBook) (int, error) {
+	const batch = 1000
+	return read(ctx, s, func(tx *Tx) (int, error) {
+		stillOpen, err := list(tx, column[int64], `SELECT id FROM recorded_calls WHERE status = 'open'`)
+		if err != nil {
+			return 0, err
+		}
+		ended := maps.Clone(book.Open())
+		for _, id := range stillOpen {
+			delete(ended, id)
+		}
+		calls, err := tx.callsByID(slices.Collect(maps.Keys(ended)))
+		for first := true; err == nil && (first || len(calls) > 0); first = false {
+			for _, call := range calls {
+				book.Put(call)
+			}
+			calls, err = list(tx, recordedCallFields, selectCalls+`WHERE c.id > $1 ORDER BY c.id LIMIT $2`, book.Last(), batch)
+		}
+		if err != nil {
+			return 0, err
+		}
+		return one(tx, column[int], `SELECT COUNT(*) FROM recorded_calls`)
 	})
+}
+
+// RecordedCalls reads calls by their ids, which are given newest first.
+func (s *Store) RecordedCalls(ctx context.Context, ids []int64) ([]research.RecordedCall, error) {
+	return read(ctx, s, func(tx *Tx) ([]research.RecordedCall, error) { return tx.callsByID(ids) })
+}
+
+func (tx *Tx) callsByID(ids []int64) (calls []research.RecordedCall, err error) {
+	const batch = 50 // always so many, since each form of a query is kept
+	for some := range slices.Chunk(ids, batch) {
+		c, parameters := &conditions{}, make([]string, batch)
+		for i := range parameters {
+			parameters[i] = c.parameter(some[min(i, len(some)-1)])
+		}
+		found, err := list(tx, recordedCallFields, selectCalls+`WHERE c.id IN (`+strings.Join(parameters, ", ")+`) ORDER BY c.id DESC`, c.args...)
+		if err != nil {
+			return nil, err
+		}
+		calls = append(calls, found...)
+	}
+	return calls, nil
 }
 
 func (tx *Tx) callsOf(runID string) ([]research.RecordedCall, error) {

@@ -103,9 +103,9 @@ func (s *server) routeRecord() {
 }
 
 func (s *server) getRecord(ctx context.Context, in *recordInput) (Record, error) {
-	r, err := s.App.Record(ctx, app.RecordFilter{By: in.By, PastDated: in.PastDated, Team: in.Preset, Symbol: in.Symbol})
+	r, err := s.App.Record(ctx, app.RecordFilter{By: in.By, PastDated: in.PastDated, Team: in.Preset, Symbol: in.Symbol}, in.Limit)
 	return Record{
-		Total: recordSummaryOf(r.Total), Groups: each(r.Groups, recordSummaryOf), Calls: each(r.Calls[:min(len(r.Calls), in.Limit)], recordedCallOf),
+		Total: recordSummaryOf(r.Total), Groups: each(r.Groups, recordSummaryOf), Calls: each(r.Calls, recordedCallOf),
 	}, err
 }
 

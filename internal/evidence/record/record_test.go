@@ -110,7 +110,7 @@ func TestSettle_SaysWhatIsMissing(t *testing.T) {
 	assert.Equal(t, research.CallUnscored, unscored.Status)
 }
 
-func TestSummarize_CountsOverlappingCallsOnce(t *testing.T) {
+func TestSum_CountsOverlappingCallsOnce(t *testing.T) {
 	settled := func(run, symbol, from, to string, gain float64) research.RecordedCall {
 		return research.RecordedCall{
 			RunID: run, Verdict: research.Verdict{Symbol: symbol, State: "BUY", Stance: research.StanceLong}, Status: research.CallSettled,
@@ -123,12 +123,19 @@ func TestSummarize_CountsOverlappingCallsOnce(t *testing.T) {
 		settled("c", "AAPL", "2026-03-09", "2026-03-13", -0.01),
 		settled("c", "MSFT", "2026-03-09", "2026-03-13", 0.03),
 	}
-	s := record.Summarize(calls)
+	var book record.Book
+	for i, call := range calls {
+		call.ID = int64(i + 1)
+		book.Put(call)
+	}
+	sums, newest := book.Sum(record.Filter{By: record.BySymbol}, 2)
+	s := sums.Total
+	assert.Equal(t, []int64{4, 3}, newest)
 	assert.Equal(t, []int{4, 3, 2}, []int{s.Settled, s.Sample, s.Hits})
 	assert.InDelta(t, 0.02, s.Excess, 1e-9)
 	assert.Equal(t, research.Tally{Observed: 9, Unsupported: 3}, s.Figures)
 	assert.Equal(t, research.Money(30), s.Cost)
-	assert.Len(t, record.Group(calls, record.BySymbol), 2)
+	assert.Len(t, sums.Groups, 2)
 }
 
 func TestHitRate_IsTheWilsonInterval(t *testing.T) {
