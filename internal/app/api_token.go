@@ -34,7 +34,7 @@ func (a *App) AddToken(ctx context.Context, name string, readOnly bool) (token r
 	plain := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 	if utf8.RuneCountInString(name) > maxTokenName || strings.IndexFunc(name, plain) != 0 ||
 		strings.ContainsFunc(name, func(r rune) bool { return !plain(r) && !strings.ContainsRune("-_.@ ", r) }) {
-		return token, "", research.Errorf(research.FaultInvalid,
+		return token, "", invalid(
 			"a token's name begins with a letter or digit, and has up to %d letters, digits, spaces and - _ . @", maxTokenName)
 	}
 	secret = tokenPrefix + rand.Text()

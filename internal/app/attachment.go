@@ -37,29 +37,29 @@ func (a Attachment) clean(ctx context.Context) (_ Attachment, err error) {
 	// Browsers and scripts may send the whole path.
 	a.Name = strings.TrimSpace(path.Base(strings.ReplaceAll(a.Name, `\`, "/")))
 	if a.Name == "." || a.Name == "" || len(a.Name) > maxAttachmentName || strings.ContainsFunc(a.Name, unicode.IsControl) {
-		return a, research.Errorf(research.FaultInvalid, "an attachment needs a name of one line and at most %d bytes", maxAttachmentName)
+		return a, invalid("an attachment needs a name of one line and at most %d bytes", maxAttachmentName)
 	}
 	if len(a.File) > 0 && a.Text != "" {
-		return a, research.Errorf(research.FaultInvalid, "the attachment %s has both text and base64; give one", a.Name)
+		return a, invalid("the attachment %s has both text and base64; give one", a.Name)
 	}
 	if len(a.File) == 0 {
 		a.Text = plaintext.Decode(a.Text)
 	} else if a.Text, err = document.Text(ctx, a.File); err != nil {
-		return a, research.Errorf(research.FaultInvalid, "the attachment %s cannot be read: %v", a.Name, err)
+		return a, invalid("the attachment %s cannot be read: %v", a.Name, err)
 	}
 	a.File = nil
 	if !plaintext.Valid(a.Text) {
-		return a, research.Errorf(research.FaultInvalid, "the attachment %s is not text; save it as PDF, .xlsx, or UTF-8 text or CSV", a.Name)
+		return a, invalid("the attachment %s is not text; save it as PDF, .xlsx, or UTF-8 text or CSV", a.Name)
 	}
 	if strings.TrimSpace(a.Text) == "" {
-		return a, research.Errorf(research.FaultInvalid, "the attachment %s is empty", a.Name)
+		return a, invalid("the attachment %s is empty", a.Name)
 	}
 	return a, nil
 }
 
 func attachmentEvidence(ctx context.Context, attachments []Attachment) ([]research.Evidence, error) {
 	if len(attachments) > MaxAttachments {
-		return nil, research.Errorf(research.FaultInvalid, "a run takes at most %d attachments", MaxAttachments)
+		return nil, invalid("a run takes at most %d attachments", MaxAttachments)
 	}
 	evidence := make([]research.Evidence, len(attachments))
 	total := 0
@@ -69,7 +69,7 @@ func attachmentEvidence(ctx context.Context, attachments []Attachment) ([]resear
 			return nil, err
 		}
 		if total += len(attachment.Text); total > MaxAttachmentBytes {
-			return nil, research.Errorf(research.FaultInvalid, "with %s, the attachments pass the limit of %s",
+			return nil, invalid("with %s, the attachments pass the limit of %s",
 				attachment.Name, humanize.IBytes(MaxAttachmentBytes))
 		}
 		evidence[i] = research.Evidence{Kind: research.EvidenceAttachment, Source: attachment.Name, Content: attachment.Text}

@@ -50,17 +50,7 @@ func (a *App) startCluster(ctx context.Context) {
 }
 
 func (a *App) followSettings(ctx context.Context) {
-	for tick := time.Tick(settingsEvery); ; {
-		select {
-		case <-tick:
-		case <-a.cluster.settingsChanged:
-		case <-ctx.Done():
-			return
-		}
-		if err := a.loadSettings(ctx); err != nil && ctx.Err() == nil {
-			a.Log.Error("the settings in force may be out of date", "error", a.Redactor.Text(err.Error()))
-		}
-	}
+	a.repeat(ctx, settingsEvery, a.cluster.settingsChanged, chore{"the settings in force may be out of date", a.loadSettings})
 }
 
 // Agree gives every machine the secret of the first that offered one.

@@ -27,7 +27,7 @@ func (a *App) loadWebhookSecret(ctx context.Context) (err error) {
 		}
 	}
 	if err := channel.CheckWebhookSecret(a.outbox.webhookSecret); err != nil {
-		return research.Errorf(research.FaultInvalid, "BULLPEN_WEBHOOK_SECRET, or webhook-secret in the data folder: %v", err)
+		return invalid("BULLPEN_WEBHOOK_SECRET, or webhook-secret in the data folder: %v", err)
 	}
 	return nil
 }

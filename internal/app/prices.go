@@ -50,7 +50,7 @@ func (a *App) ImportPrices(ctx context.Context, request PriceImport) (Prices, er
 	}
 	currency := strings.TrimSpace(request.Currency)
 	if matches, _ := regexp.MatchString(`^([A-Za-z]{3,5})?$`, currency); !matches {
-		return Prices{}, research.Errorf(research.FaultInvalid, "the currency is a code such as USD, not %.20q", currency)
+		return Prices{}, invalid("the currency is a code such as USD, not %.20q", currency)
 	}
 	if currency == strings.ToLower(currency) { // GBp is not GBP
 		currency = strings.ToUpper(currency)

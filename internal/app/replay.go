@@ -46,19 +46,17 @@ func (a *App) PlanReplay(ctx context.Context, request ReplayRequest) (store.Plan
 	}
 	model := a.choice(request.Model)
 	if model.Problem != "" {
-		return store.Plan{}, research.Errorf(research.FaultInvalid, "%s", model.Problem)
+		return store.Plan{}, invalid("%s", model.Problem)
 	}
 	run := RunRequest{
 		TeamName: cmp.Or(request.TeamName, first.Team.Name), YAML: request.YAML, AsOf: first.Date(), Background: first.Background,
 		Inquiry: first.Inquiry,
 		Budget:  request.Budget.Or(first.AskedBudget), Origin: request.Origin,
 	}
-	if request.TeamName == "" && request.YAML == "" && first.Team.Source == research.TeamFile {
-		team, err := a.TeamOf(ctx, first.Team)
-		if err != nil {
+	if request.TeamName == "" && request.YAML == "" {
+		if run.YAML, err = a.unsavedFile(ctx, first.Team); err != nil {
 			return store.Plan{}, err
 		}
-		run.YAML = team.YAML
 	}
 	if saved, err := a.Team(ctx, run.TeamName); err == nil && saved.YAML == plaintext.Decode(run.YAML) {
 		run.YAML = "" // the text is the saved version, and is named as such

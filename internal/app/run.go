@@ -35,7 +35,7 @@ func (a *App) Cancel(ctx context.Context, id string) error {
 func (a *App) Evidence(ctx context.Context, runID, id string) (research.Evidence, error) {
 	number, valid := research.EvidenceNumber(id)
 	if !valid {
-		return research.Evidence{}, research.Errorf(research.FaultInvalid, "%.40q is not an evidence id such as E7", id)
+		return research.Evidence{}, invalid("%.40q is not an evidence id such as E7", id)
 	}
 	return a.Store.Evidence(ctx, runID, number)
 }

@@ -29,13 +29,13 @@ func (a *App) Decide(ctx context.Context, runID, taskID string, decision Decisio
 	letter = research.Letter{Kind: decision.Kind, From: research.FromUser, To: taskID}
 	switch {
 	case !letter.Decides():
-		return letter, research.Errorf(research.FaultInvalid, "the decision is approve, send_back or reject, not %.40q", decision.Kind)
+		return letter, invalid("the decision is approve, send_back or reject, not %.40q", decision.Kind)
 	case strings.TrimSpace(decision.Note) != "":
 		if letter.Text, err = research.LetterText(decision.Note); err != nil {
 			return letter, err
 		}
 	case letter.Kind == research.LetterSendBack:
-		return letter, research.Errorf(research.FaultInvalid, "to send a report back, say in a note what should change")
+		return letter, invalid("to send a report back, say in a note what should change")
 	}
 	return a.Store.SendToTask(ctx, runID, letter, decision.Draft)
 }

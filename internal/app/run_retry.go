@@ -45,12 +45,10 @@ func (a *App) PlanRetry(ctx context.Context, request RetryRequest) (store.Plan, 
 	case request.Resume && !old.Resumable():
 		return store.Plan{}, research.Errorf(research.FaultConflict, "run %s completed, so there is nothing to resume; retry it to run it again", old.ID)
 	}
-	if request.YAML == "" && old.Team.Source == research.TeamFile {
-		team, err := a.TeamOf(ctx, old.Team)
-		if err != nil {
+	if request.YAML == "" {
+		if request.YAML, err = a.unsavedFile(ctx, old.Team); err != nil {
 			return store.Plan{}, err
 		}
-		request.YAML = team.YAML
 	}
 	plan, err := a.PlanRun(ctx, RunRequest{
 		TeamName: old.Team.Name, YAML: request.YAML, Vars: old.Vars, AsOf: old.AsOf, Rehearse: old.Rehearsal,
@@ -64,4 +62,12 @@ func (a *App) PlanRetry(ctx context.Context, request RetryRequest) (store.Plan, 
 		runtime.Resume(&plan, earlier)
 	}
 	return plan, nil
+}
+
+// unsavedFile is the text of a team that was run from a file. It is empty for one that can be found by its name.
+func (a *App) unsavedFile(ctx context.Context, team research.TeamRef) (string, error) {
+	if team.Source != research.TeamFile {
+		return "", nil
+	}
+	return a.Store.Definition(ctx, team.Digest)
 }

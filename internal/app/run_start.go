@@ -42,7 +42,7 @@ func (a *App) StartRun(ctx context.Context, request RunRequest) (research.Run, e
 // create stores a plan under an idempotency key.
 func create[Request any](ctx context.Context, a *App, key string, request Request, makePlan func() (store.Plan, error)) (run research.Run, err error) {
 	if len(key) > maxKeyBytes {
-		return run, research.Errorf(research.FaultInvalid, "the Idempotency-Key is longer than %d bytes", maxKeyBytes)
+		return run, invalid("the Idempotency-Key is longer than %d bytes", maxKeyBytes)
 	}
 	plan, planErr := makePlan()
 	if key == "" && planErr != nil {
@@ -110,7 +110,7 @@ func (a *App) PlanRun(ctx context.Context, request RunRequest) (store.Plan, erro
 func (a *App) teamToRun(ctx context.Context, request RunRequest) (Team, error) {
 	if request.YAML == "" {
 		if request.TeamName == "" {
-			return Team{}, research.Errorf(research.FaultInvalid, "name a team in preset_name, or give its text in yaml")
+			return Team{}, invalid("name a team in preset_name, or give its text in yaml")
 		}
 		return a.Team(ctx, request.TeamName)
 	}
@@ -149,9 +149,9 @@ func pastDate(text string, now time.Time) (string, error) {
 		}
 		const furthestZone = 14 * time.Hour
 		if date.After(now.Add(furthestZone)) {
-			return "", research.Errorf(research.FaultInvalid, "the as-of date %s is in the future", text)
+			return "", invalid("the as-of date %s is in the future", text)
 		}
 		return date.Format(time.DateOnly), nil
 	}
-	return "", research.Errorf(research.FaultInvalid, "the as-of date %.40q cannot be read; write it as YYYY-MM-DD", text)
+	return "", invalid("the as-of date %.40q cannot be read; write it as YYYY-MM-DD", text)
 }

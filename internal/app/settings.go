@@ -124,7 +124,7 @@ func (a *App) ChooseModels(ctx context.Context, first, fallback string) error {
 				return err
 			}
 			if chosen, inForce := saved.Models.Default, a.overModels(saved.Models).Default; chosen != inForce {
-				return research.Errorf(research.FaultInvalid,
+				return invalid(
 					"OPENAI_BASE_URL decides the default model's provider, so %s would run as %s. Choose a model of that provider, or unset the variable.", chosen, inForce)
 			}
 		}
@@ -132,7 +132,7 @@ func (a *App) ChooseModels(ctx context.Context, first, fallback string) error {
 			return err
 		}
 		if saved.Models.Fallback != "" && saved.Models.Fallback == a.overModels(saved.Models).Default {
-			return research.Errorf(research.FaultInvalid, "The fallback must differ from the default model. Another provider's is best.")
+			return invalid("The fallback must differ from the default model. Another provider's is best.")
 		}
 		return nil
 	})

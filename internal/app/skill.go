@@ -107,7 +107,7 @@ func (a *App) SaveSkill(ctx context.Context, source, base string) (skills.Skill,
 		case original.Source == skill.Source:
 			return tx.RemoveSkill(skill.Name)
 		case !exists && len(library) >= maxOwnSkills:
-			return research.Errorf(research.FaultInvalid, "you can keep at most %d skills of your own; delete one first", maxOwnSkills)
+			return invalid("you can keep at most %d skills of your own; delete one first", maxOwnSkills)
 		}
 		return tx.SaveSkill(skill.Name, skill.Source)
 	})

@@ -33,7 +33,7 @@ func (a *App) TeamModels(preset *presets.Preset) ([]string, error) {
 	for _, agent := range preset.Agents {
 		model, err := a.Providers.Model(agent.ModelName)
 		if err != nil {
-			return nil, research.Errorf(research.FaultInvalid, "%v", err)
+			return nil, invalid("%v", err)
 		}
 		if name := model.Spec().Name; !slices.Contains(names, name) {
 			names = append(names, name)

@@ -1,0 +1,53 @@
+package app
+
+import (
+	"context"
+	"time"
+)
+
+const (
+	indexEvery = 5 * time.Second // a search first indexes whatever is left
+	trimEvery  = time.Hour
+)
+
+// chore is background work whose failure is logged, and mended by its next turn.
+type chore struct {
+	failure string
+	work    func(context.Context) error
+}
+
+func (a *App) do(ctx context.Context, c chore) {
+	if err := c.work(ctx); err != nil && ctx.Err() == nil {
+		a.Log.Error(c.failure, "error", a.Redactor.Text(err.Error()))
+	}
+}
+
+// repeat does a chore after each interval, and whenever it is woken, until ctx ends.
+func (a *App) repeat(ctx context.Context, every time.Duration, wake <-chan struct{}, c chore) {
+	for tick := time.Tick(every); ; a.do(ctx, c) {
+		select {
+		case <-tick:
+		case <-wake:
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+func (a *App) keepIndex(ctx context.Context) {
+	a.repeat(ctx, indexEvery, nil, chore{"could not index runs for search", a.Store.IndexRuns})
+}
+
+func (a *App) keepTrimming(ctx context.Context) {
+	trim := chore{"could not remove old transcripts and evidence", a.trimOldRuns}
+	a.do(ctx, trim)
+	a.repeat(ctx, trimEvery, nil, trim)
+}
+
+func (a *App) trimOldRuns(ctx context.Context) error {
+	trimmed, err := a.Store.TrimRuns(ctx, a.Store.Now().AddDate(0, 0, -a.Config.KeepDays))
+	if trimmed > 0 {
+		a.Log.Info("removed old transcripts and evidence", "runs", trimmed, "days", a.Config.KeepDays)
+	}
+	return err
+}

@@ -1,0 +1,83 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"bullpen/internal/llm"
+	"bullpen/internal/research"
+	"bullpen/internal/store"
+)
+
+const longestTrial = 170 * time.Second // a local model may have to load first
+
+func (a *App) draftProvider(ctx context.Context, draft ProviderDraft) (llm.Provider, error) {
+	saved, err := store.Settings[savedSettings](ctx, a.Store)
+	if err != nil {
+		return llm.Provider{}, err
+	}
+	return draft.provider(a.overModels(saved.Models))
+}
+
+// ListModels asks the provider of a form, saved or not, for its models.
+func (a *App) ListModels(ctx context.Context, draft ProviderDraft) ([]string, error) {
+	provider, err := a.draftProvider(ctx, draft)
+	if err != nil {
+		return nil, err
+	}
+	names, err := a.Providers.ListModels(ctx, provider)
+	if err != nil {
+		return nil, invalid("%v", err)
+	}
+	return names, nil
+}
+
+// TryProvider tests the model of a form, saved or not.
+func (a *App) TryProvider(ctx context.Context, draft ProviderDraft) (llm.Trial, error) {
+	provider, err := a.draftProvider(ctx, draft)
+	if err != nil {
+		return llm.Trial{}, err
+	}
+	if provider.Model == "" {
+		return llm.Trial{}, invalid("Choose a model to test. “List models” shows what the provider has.")
+	}
+	return a.try(ctx, provider, provider.Model)
+}
+
+// TryModel tests provider:model.
+func (a *App) TryModel(ctx context.Context, ref string) (llm.Trial, error) {
+	if strings.TrimSpace(ref) == "" {
+		return llm.Trial{}, invalid("Name a model to test.")
+	}
+	provider, name, err := a.Providers.Settings().Resolve(ref)
+	if err != nil {
+		return llm.Trial{}, err
+	}
+	return a.try(ctx, provider, name)
+}
+
+// try makes a real tool call. What it costs is counted like any other call.
+func (a *App) try(ctx context.Context, provider llm.Provider, name string) (llm.Trial, error) {
+	model, err := a.Providers.ModelAt(provider, name)
+	if err != nil {
+		return llm.Trial{}, err
+	}
+	limited, cancel := context.WithTimeout(ctx, longestTrial)
+	defer cancel()
+	trial, failure := llm.Try(limited, model)
+	if trial.Usage != (research.Usage{}) {
+		err = a.Store.RecordTrial(context.WithoutCancel(ctx), trial.Spec.Name, trial.Calls, trial.Usage)
+	}
+	switch {
+	case err != nil || ctx.Err() != nil:
+		return trial, cmp.Or(err, ctx.Err())
+	case errors.Is(failure, context.DeadlineExceeded):
+		return trial, invalid("The model did not finish within %.0f seconds. If it is still loading, test it again.", longestTrial.Seconds())
+	case failure != nil:
+		return trial, invalid("%v", failure)
+	}
+	return trial, nil
+}
