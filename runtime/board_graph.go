@@ -127,14 +127,3 @@ func (g *graph) pathTo(from, to string) []string {
 	}
 	return visit(from)
 }
-
-// completedOnBoard is what any member of a lead's team may read, by id.
-func (g *graph) completedOnBoard() map[string]research.Task {
-	found := map[string]research.Task{}
-	for _, task := range g.onBoard() {
-		if task.Status == research.TaskCompleted {
-			found[task.ID] = task
-		}
-	}
-	return found
-}

@@ -81,6 +81,8 @@ func (c *conversation) find(seq int) (int, bool) {
 // turns counts the replies that go against max_iterations.
 func (c *conversation) turns() int { return c.replies }
 
+func (c *conversation) told(note research.Note) bool { return c.notes[note] > 0 }
+
 // stopped reports whether the conversation ends in a reply with no tool call.
 func (c *conversation) stopped() bool {
 	last := c.entries[len(c.entries)-1]

@@ -79,7 +79,7 @@ func (x *execution) load(ctx context.Context) error {
 
 func (x *execution) findModel(ref string) (llm.Model, error) {
 	if x.run.Rehearsal {
-		return standIn{x.Tools}, nil
+		return standIn{x.Tools, x.team.Roles()}, nil
 	}
 	return x.Models.Model(cmp.Or(x.run.Replay.Model, ref))
 }

@@ -2,6 +2,7 @@ package runtime
 
 import (
 	"fmt"
+	"iter"
 	"strings"
 	"sync"
 
@@ -26,6 +27,8 @@ type layer struct {
 
 type node struct {
 	task       research.Task
+	position   int
+	inputs     []*node
 	dependants []*node
 	waitingFor int  // dependencies that have not ended
 	taken      bool // on a board: a goroutine has it
@@ -39,7 +42,7 @@ func newGraph(tasks []research.Task) *graph {
 		tasks = tasks[:1]
 	}
 	for _, task := range tasks {
-		n := &node{task: task}
+		n := &node{task: task, position: len(g.order)}
 		g.order, g.nodes[task.ID] = append(g.order, n), n
 		l := g.layers[task.Depth]
 		if l == nil {
@@ -54,7 +57,7 @@ func newGraph(tasks []research.Task) *graph {
 	for _, n := range g.order {
 		for _, id := range n.task.DependsOn {
 			before := g.nodes[id]
-			before.dependants = append(before.dependants, n)
+			n.inputs, before.dependants = append(n.inputs, before), append(before.dependants, n)
 			if !before.task.Status.Ended() {
 				n.waitingFor++
 			}
@@ -120,23 +123,42 @@ func (g *graph) isFinal(id string) bool {
 	return len(g.nodes[id].dependants) == 0
 }
 
-// ancestors finds every task that the given one builds on, by id.
-func (g *graph) ancestors(task research.Task) map[string]research.Task {
-	if g.lead != "" {
-		return g.completedOnBoard()
-	}
-	found := map[string]research.Task{}
-	var visit func(research.Task)
-	visit = func(task research.Task) {
-		for _, id := range task.DependsOn {
-			if _, seen := found[id]; !seen {
-				found[id] = g.task(id)
-				visit(found[id])
+// ancestors yields every task that the given one builds on, nearest first. On a board that is every completed task.
+// The graph is locked meanwhile, and a task is lent only until the next.
+func (g *graph) ancestors(id string) iter.Seq[*research.Task] {
+	return func(yield func(*research.Task) bool) {
+		g.mu.RLock()
+		defer g.mu.RUnlock()
+		if g.lead != "" {
+			for _, n := range g.order[1:] {
+				if n.task.Status == research.TaskCompleted && !yield(&n.task) {
+					return
+				}
+			}
+			return
+		}
+		seen := make([]bool, len(g.order))
+		for queue := []*node{g.nodes[id]}; len(queue) > 0; queue = queue[1:] {
+			for _, n := range queue[0].inputs {
+				if seen[n.position] {
+					continue
+				}
+				if seen[n.position], queue = true, append(queue, n); !yield(&n.task) {
+					return
+				}
 			}
 		}
 	}
-	visit(task)
-	return found
+}
+
+// ancestor finds one of them by its id.
+func (g *graph) ancestor(of, id string) (_ research.Task, found bool) {
+	for task := range g.ancestors(of) {
+		if task.ID == id {
+			return *task, true
+		}
+	}
+	return research.Task{}, false
 }
 
 // cause says why the run failed, in the words of its first failed task. It is empty if none failed.

@@ -14,25 +14,28 @@ import (
 // maxReminders is how often in a row a lead that stops too early gets another turn.
 const maxReminders = 4
 
-// joinTeam gives an agent of a led run its role, its model and the team's tools.
+// joinTeam gives the agent of a task on a lead's board its teammate's role and model.
 func (a *agent) joinTeam() {
-	if a.board == nil {
+	if !a.task.OnBoard() {
 		return
 	}
-	if a.task.OnBoard() {
-		name := a.task.Assignment.Owner
-		if a.task.Active() {
-			name = a.task.Assignment.Worker
-		}
-		a.board.mu.Lock()
-		a.mate, _ = a.board.teammate(name)
-		a.board.mu.Unlock()
-		a.task.AgentID, a.task.Role, a.role = a.mate.AgentID, a.mate.Role, a.roles[a.mate.AgentID]
-		a.role.ModelName = a.mate.Model
+	name := a.task.Assignment.Owner
+	if a.task.Active() {
+		name = a.task.Assignment.Worker
 	}
-	if a.role.MaxIterations > 1 {
-		a.tools = append(a.boardTools(), a.Tools[tools.ReadFile], a.Tools[tools.GlobSearch], a.Tools[tools.GrepSearch])
+	a.board.mu.Lock()
+	a.mate, _ = a.board.teammate(name)
+	a.board.mu.Unlock()
+	a.task.AgentID, a.task.Role, a.role = a.mate.AgentID, a.mate.Role, a.roles[a.mate.AgentID]
+	a.role.ModelName = a.mate.Model
+}
+
+// teamTools are those that every member of a led team has without listing them.
+func (a *agent) teamTools() []tools.Tool {
+	if a.board == nil {
+		return nil
 	}
+	return append(a.boardTools(), a.Tools[tools.ReadFile], a.Tools[tools.GlobSearch], a.Tools[tools.GrepSearch])
 }
 
 // awaitTeam makes a member of a led team wait, before a turn, for as long as a model call would be wasted.
@@ -50,7 +53,7 @@ func (a *agent) awaitTeam(ctx context.Context) error {
 		}
 	}
 	// The lead's last turn is kept for the answer. One that was only polling gets its turns back with the next letter.
-	outOfTurns := a.talk.turns()+1 >= a.role.MaxIterations
+	outOfTurns := a.turnsLeft() <= 1
 	return a.sleep(ctx, research.WaitTeam, func() (bool, error) {
 		if !a.onLastTurn() {
 			return true, nil
@@ -97,7 +100,7 @@ func (a *agent) afterLeadStops(ctx context.Context) error {
 
 // stoppedBeforePlanning is true once, and only while the lead has a turn with tools left.
 func (a *agent) stoppedBeforePlanning() bool {
-	return len(a.graph.onBoard()) == 0 && a.talk.notes[research.NoteNoPlan] == 0 && !a.onLastTurn()
+	return len(a.graph.onBoard()) == 0 && !a.talk.told(research.NoteNoPlan) && !a.onLastTurn()
 }
 
 func (a *agent) remindLead(ctx context.Context, note research.Note, text, cause string) error {

@@ -5,8 +5,6 @@ import (
 	"context"
 	"fmt"
 	"iter"
-	"maps"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -89,9 +87,8 @@ func (m memory) All(ctx context.Context) iter.Seq2[tools.Item, error] {
 
 // ownItems lists the reports and messages that the attempt may read. Evidence that it fetched is listed without its text.
 func (m memory) ownItems(ctx context.Context) (items []tools.Item, err error) {
-	ancestors := m.graph.ancestors(m.task)
-	for _, id := range slices.Sorted(maps.Keys(ancestors)) {
-		items = append(items, tools.Item{ID: reportID(id), Text: ancestors[id].Summary})
+	for ancestor := range m.graph.ancestors(m.task.ID) {
+		items = append(items, tools.Item{ID: reportID(ancestor.ID), Text: ancestor.Summary})
 	}
 	if getsBackground(m.run, m.graph.isFinal(m.task.ID)) {
 		items = append(items, tools.Item{ID: backgroundID, Text: m.run.Background})

@@ -12,19 +12,49 @@ import (
 	"bullpen/internal/llm"
 	"bullpen/internal/research"
 	"bullpen/internal/tools"
+	"bullpen/presets"
 )
 
 // RehearsalModel is the model's name on a rehearsal.
 const RehearsalModel = "Rehearsal"
 
 // standIn plays the model in a rehearsal. It reports what it was sent, through the role's real tools.
-type standIn struct{ box tools.Box }
+type standIn struct {
+	box   tools.Box
+	roles []presets.Agent // that a lead may start
+}
 
 func (standIn) Spec() llm.Spec {
 	return llm.Spec{Name: RehearsalModel, Window: llm.AssumedWindow, MaxOutput: llm.AssumedWindow / 4}
 }
 
 func (s standIn) Call(_ context.Context, request llm.Request, onText func(string)) (llm.Reply, error) {
+	var reply research.Message
+	switch leads := slices.ContainsFunc(request.Tools, func(tool llm.Tool) bool { return tool.Name == spawnAgent }); {
+	case !leads:
+		reply = s.work(request)
+	case len(request.Messages) == openingLength:
+		reply = s.startRoles()
+	default:
+		request.Tools = nil
+		reply = s.work(request)
+	}
+	onText(reply.Content)
+	return llm.Reply{Message: reply}, nil
+}
+
+// startRoles is a lead's first turn. It starts each role once, so that every prompt is shown.
+func (s standIn) startRoles() research.Message {
+	reply := research.Message{Role: research.RoleAssistant, Content: "Rehearsal: starting each role once."}
+	for _, role := range s.roles[:min(len(s.roles), maxTeammates)] {
+		reply.ToolCalls = append(reply.ToolCalls, research.ToolCall{ID: "rehearsal_" + role.ID, Name: spawnAgent, Arguments: tools.JSON(spawnArgs{
+			Name: role.ID, AgentType: role.ID, Mission: "Rehearse as " + role.Title(), TaskDescription: "(The lead's brief goes here.)",
+		})})
+	}
+	return reply
+}
+
+func (s standIn) work(request llm.Request) research.Message {
 	var offered, called []string
 	for _, tool := range request.Tools {
 		offered = append(offered, tool.Name)
@@ -61,8 +91,7 @@ func (s standIn) Call(_ context.Context, request llm.Request, onText func(string
 	default:
 		reply.Content = rehearsalReport(request, offered)
 	}
-	onText(reply.Content)
-	return llm.Reply{Message: reply}, nil
+	return reply
 }
 
 type rehearsedFile struct {

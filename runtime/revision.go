@@ -2,9 +2,7 @@ package runtime
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 	"strings"
 
@@ -23,9 +21,6 @@ const (
 // accept ends the attempt on a report, unless its figures or verdict call for the one revision.
 // From then on the attempt holds a draft, and however it stops, that or a better report is delivered.
 func (a *agent) accept(ctx context.Context, report string, last bool) error {
-	if a.run.Rehearsal { // it quotes the prompts, and holds no opinion
-		return &ending{outcome: research.OutcomeCompleted, summary: report}
-	}
 	kept := context.WithoutCancel(ctx)
 	figures, err := a.workspace().Check(kept, report)
 	if err != nil {
@@ -72,26 +67,32 @@ func listFigures(figures []research.Figure, why bool) string {
 	return list.String()
 }
 
-// revisionIsOver reports whether the agent has used up its turn to revise.
-func (a *agent) revisionIsOver() bool {
-	replies := 0
-	for _, entry := range slices.Backward(a.talk.entries) {
-		if a.attempt.Draft == "" || entry.Note == research.NoteRevise {
+// limitRevision ends the attempt once the agent has used up its turn to revise.
+func (a *agent) limitRevision(ctx context.Context) error {
+	if a.attempt.Draft == "" || a.talk.repliesSince(research.NoteRevise) < maxRevisionReplies {
+		return nil
+	}
+	return a.endRevision(ctx, "", false)
+}
+
+func (c *conversation) repliesSince(note research.Note) (replies int) {
+	for _, entry := range slices.Backward(c.entries) {
+		if entry.Note == note {
 			break
 		}
 		if entry.Role == research.RoleAssistant {
 			replies++
 		}
 	}
-	return replies >= maxRevisionReplies
+	return replies
 }
 
 // endRevision delivers the best of the draft, report.md as it now is, and the last reply, which may be empty.
 func (a *agent) endRevision(ctx context.Context, reply string, replyIsReport bool) error {
 	ctx = context.WithoutCancel(ctx)
 	own := a.workspace()
-	file, err := own.Own(ctx, research.ReportPath)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	file, err := a.writtenReport(ctx)
+	if err != nil {
 		return err
 	}
 	// The draft is checked again, since the agent may have fetched what it lacked.
@@ -99,8 +100,8 @@ func (a *agent) endRevision(ctx context.Context, reply string, replyIsReport boo
 	if best.Figures, err = own.Check(ctx, best.Text); err != nil {
 		return err
 	}
-	offered := []string{string(file)}
-	if replyIsReport || len(file) == 0 || len(reply) >= len(file) {
+	offered := []string{file}
+	if replyIsReport || file == "" || len(reply) >= len(file) {
 		offered = append(offered, reply)
 	}
 	for _, text := range offered {
@@ -115,10 +116,10 @@ func (a *agent) endRevision(ctx context.Context, reply string, replyIsReport boo
 			best = version
 		}
 	}
-	if len(file) > 0 && string(file) != best.Text {
+	if file != "" && file != best.Text {
 		a.unsaved.Files = append(a.unsaved.Files, research.Artifact{Path: research.ReportPath, Content: []byte(best.Text), Bytes: int64(len(best.Text))})
 	}
-	findings, _ := a.verdicts(best.Text, string(file), reply)
+	findings, _ := a.verdicts(best.Text, file, reply)
 	findings.Figures = best.Figures
 	return a.complete(ctx, best.Text, findings)
 }

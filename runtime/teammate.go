@@ -96,25 +96,10 @@ func (c *conversation) asksForReply() bool {
 	return false
 }
 
-// remindTeammate gives the notes that only a led team has, and reports whether it gave one.
-func (a *agent) remindTeammate() bool {
-	left := a.role.MaxIterations - a.talk.turns()
-	switch {
-	case a.board == nil:
-		return false
-	case left <= handOverTurns && a.talk.notes[research.NoteHandOver] == 0:
-		text := handOverNote
-		if a.task.Leads {
-			text = leadHandOverNote
-		}
-		a.tell(research.NoteHandOver, fmt.Sprintf(text, left))
-	case a.task.OnBoard() && a.talk.needsStatusCheck():
-		a.tell(research.NoteStatusCheck, fmt.Sprintf(statusCheckNote, idleTurns))
-		a.send(research.LetterProgress, "", a.graph.lead, fmt.Sprintf(idleNotice, a.name(), idleTurns, nameTask(a.task)))
-	default:
-		return false
-	}
-	return true
+// checkStatus asks an idle teammate how it stands, and lets the lead know.
+func (a *agent) checkStatus() {
+	a.tell(research.NoteStatusCheck, fmt.Sprintf(statusCheckNote, idleTurns))
+	a.send(research.LetterProgress, "", a.graph.lead, fmt.Sprintf(idleNotice, a.name(), idleTurns, nameTask(a.task)))
 }
 
 // needsStatusCheck counts the turns since a new call last succeeded. Looking at the board is not progress.
@@ -189,7 +174,7 @@ func (a *agent) reportResult(others []research.Task) {
 	worker := a.task.Assignment.Worker
 	result := heading(a.task) + "\n" + quoteReport(a.task, reportBytes)
 	kind, news := research.LetterProgress, []string{fmt.Sprintf("%s has completed a task.", worker), result}
-	if a.talk.notes[research.NoteLastTurn] > 0 {
+	if a.talk.told(research.NoteLastTurn) {
 		news = append(news, lastTurnWarning)
 	}
 	if !slices.ContainsFunc(others, func(t research.Task) bool { return t.Assignment.Owner == worker && !t.Status.Ended() }) {
@@ -218,8 +203,7 @@ func quoteReport(task research.Task, limit int) string {
 // partialWork is what an attempt that did not finish leaves for the next: its draft or last words, its evidence and its files.
 func (a *agent) partialWork(ctx context.Context) string {
 	ctx = context.WithoutCancel(ctx)
-	draft, _ := a.workspace().Own(ctx, research.ReportPath) // with none, its last words will do
-	text := string(draft)
+	text, _ := a.writtenReport(ctx) // with none, its last words will do
 	for _, entry := range slices.Backward(a.talk.entries) {
 		if text == "" && entry.Role == research.RoleAssistant {
 			text = entry.Content

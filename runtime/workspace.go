@@ -26,7 +26,7 @@ func (w workspace) Own(ctx context.Context, path string) ([]byte, error) {
 }
 
 func (w workspace) Upstream(ctx context.Context, taskID, path string) ([]byte, error) {
-	ancestor, readable := w.graph.ancestors(w.task)[taskID]
+	ancestor, readable := w.graph.ancestor(w.task.ID, taskID)
 	if !readable {
 		return nil, fs.ErrNotExist
 	}
@@ -46,13 +46,16 @@ func (w workspace) List(ctx context.Context) ([]string, error) {
 		return w.listShared(ctx)
 	}
 	files, err := w.Store.Artifacts(ctx, w.runID)
-	ancestors := w.graph.ancestors(w.task)
+	accepted := map[string]int{} // each ancestor's attempt
+	for ancestor := range w.graph.ancestors(w.task.ID) {
+		accepted[ancestor.ID] = ancestor.LastAttempt().Number
+	}
 	var own, upstream []string
 	for _, file := range files {
 		switch {
 		case file.TaskID == w.key.TaskID && file.Attempt == w.key.Attempt:
 			own = append(own, file.Path)
-		case file.Attempt == ancestors[file.TaskID].LastAttempt().Number:
+		case file.Attempt == accepted[file.TaskID]:
 			upstream = append(upstream, file.TaskID+"/"+file.Path)
 		}
 	}
