@@ -123,6 +123,11 @@ func (r Request) eachText(visit func(string)) {
 	}
 }
 
+func (r Request) size() (bytes int64) {
+	r.eachText(func(text string) { bytes += int64(len(text)) })
+	return bytes
+}
+
 const tokenWeight = 16
 
 // byteWeights is what a byte costs, in sixteenths of a token. Tokenizers take about four letters
@@ -147,6 +152,8 @@ func weigh[Text string | []byte](text Text) (weight int64) {
 	}
 	return weight
 }
+
+const bytesInLongToken = 5
 
 // fewestTokens is a count that no tokenizer gets under: one for a word, one for three Chinese
 // characters, and never more than one for five bytes.
@@ -175,7 +182,7 @@ func fewestTokens(request Request) int64 {
 			count(call.Arguments)
 		}
 	}
-	return min(words+wide/3, size/5)
+	return min(words+wide/3, size/bytesInLongToken)
 }
 
 // promptCut detects a server that dropped part of the prompt to fit its window and said nothing.
@@ -188,6 +195,9 @@ func (m *remoteModel) promptCut(answer *answer, request Request, usage research.
 	ollama := answer.fromOllama || m.server.kind.ID == kindOllama
 	if !ollama && (!m.server.kind.mayCutPrompt || read <= smallestWindow/2 || usage.CachedTokens > 0) {
 		return nil
+	}
+	if read >= request.size()/bytesInLongToken*9/10 {
+		return nil // the usual case, which needs no count of words
 	}
 	fewest := fewestTokens(request)
 	if read >= fewest*9/10 || fewest <= smallestWindow || read <= smallestWindow/2 && fewest <= 2*smallestWindow {

@@ -42,9 +42,9 @@ func (tx *Tx) moveRun(run research.Run, next research.RunStatus, cause string) e
 }
 
 // endRun ends a run, cancels the tasks that are still open and shuts out its owner.
-func (tx *Tx) endRun(id string, status research.RunStatus, cause string) error {
-	state, err := tx.RunState(id)
-	if err != nil {
+func (tx *Tx) endRun(id string, tasks []research.Task, status research.RunStatus, cause string) (err error) {
+	state := RunState{Tasks: tasks}
+	if state.Run, err = tx.Run(id); err != nil {
 		return err
 	}
 	if state.Run.Status.Ended() {
@@ -91,18 +91,29 @@ func (tx *Tx) cancelTask(runID string, task research.Task, cause string) error {
 
 // CancelRun ends a run, whichever process holds it. That process can write nothing more to it.
 func (s *Store) CancelRun(ctx context.Context, id string) error {
-	return s.Write(ctx, func(tx *Tx) error { return tx.endRun(id, research.RunCancelled, "the run was cancelled") })
+	return s.Write(ctx, func(tx *Tx) error {
+		tasks, err := tx.tasks(id)
+		if err != nil {
+			return err
+		}
+		return tx.endRun(id, tasks, research.RunCancelled, "the run was cancelled")
+	})
 }
 
 // FinishRun ends the held run: as completed if cause is empty, and otherwise as failed.
 func (s *Store) FinishRun(ctx context.Context, hold Hold, cause string) error {
+	// Only the holder changes the tasks, so their reports can be read without holding up other runs' writes.
+	tasks, err := read(ctx, s, func(tx *Tx) ([]research.Task, error) { return tx.tasks(hold.RunID) })
+	if err != nil {
+		return err
+	}
 	return s.Write(ctx, func(tx *Tx) error {
 		if err := tx.checkHold(hold); err != nil {
 			return err
 		}
 		if cause != "" {
-			return tx.endRun(hold.RunID, research.RunFailed, cause)
+			return tx.endRun(hold.RunID, tasks, research.RunFailed, cause)
 		}
-		return tx.endRun(hold.RunID, research.RunCompleted, "")
+		return tx.endRun(hold.RunID, tasks, research.RunCompleted, "")
 	})
 }
