@@ -9,7 +9,8 @@
 //
 // A console error, an exception or a breach of the content security policy fails the test.
 // BULLPEN_TEST_BROWSER names the browser if it is not on PATH. Screenshots are taken only
-// when BULLPEN_TEST_SCREENSHOTS names a folder.
+// when BULLPEN_TEST_SCREENSHOTS names a folder. If BULLPEN_TEST_AXE names axe-core's axe.min.js,
+// each page that could be photographed is also checked with it.
 package browsertest
 
 import (

@@ -70,10 +70,14 @@ func (p *Page) Screenshots(name string) {
 	assert.LessOrEqual(p.t, overflow, 0, "%s is wider than a phone, in pixels", name)
 	hidden := Eval[[]string](p, `[...document.querySelectorAll(".masthead a, .tabs a")].filter(e => e.getBoundingClientRect().right > innerWidth).map(e => e.textContent)`)
 	assert.Empty(p.t, hidden, "%s has links beyond the edge of a phone", name)
+	p.checkAccess(name + "-narrow")
 	p.saveSchemes(name + "-narrow")
 	p.Resize(Wide)
+	p.checkAccess(name + "-wide")
 	p.saveSchemes(name + "-wide")
 }
+
+var schemes = []string{"dark", "light"}
 
 func (p *Page) saveSchemes(name string) {
 	p.t.Helper()
@@ -83,7 +87,7 @@ func (p *Page) saveSchemes(name string) {
 	}
 	require.NoError(p.t, os.MkdirAll(folder, 0o750))
 	Eval[bool](p, "document.fonts.ready.then(() => true)")
-	for _, scheme := range []string{"dark", "light"} {
+	for _, scheme := range schemes {
 		p.SetScheme(scheme)
 		const lossless = 100
 		picture, err := run(p, chromedp.FullScreenshot(lossless))
