@@ -62,7 +62,8 @@ type draftFacts struct {
 	Valid       bool                 `json:"valid"`
 	Diagnostics []presets.Diagnostic `json:"diagnostics"`
 	// Words is absent if nothing could be read, so that completion keeps the last ones.
-	Words draftWords `json:"words,omitzero"`
+	Words draftWords        `json:"words,omitzero"`
+	Roles map[string]string `json:"roles"` // each task's agent
 }
 
 type draftWords struct {
@@ -72,12 +73,13 @@ type draftWords struct {
 }
 
 func (c DraftCheck) facts() draftFacts {
-	facts, preset := draftFacts{Valid: c.Report.Valid(), Diagnostics: c.Report.Diagnostics}, c.Report.Preset
+	facts, preset := draftFacts{Valid: c.Report.Valid(), Diagnostics: c.Report.Diagnostics, Roles: map[string]string{}}, c.Report.Preset
 	for _, agent := range preset.Agents {
 		facts.Words.Agents = append(facts.Words.Agents, agent.ID)
 	}
 	for _, task := range preset.Tasks {
 		facts.Words.Tasks = append(facts.Words.Tasks, task.ID)
+		facts.Roles[task.ID] = task.AgentID
 	}
 	for _, variable := range preset.Variables {
 		facts.Words.Variables = append(facts.Words.Variables, variable.Name)

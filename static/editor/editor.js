@@ -2,7 +2,7 @@
 import { acceptCompletion, autocompletion } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
 import { yaml } from "@codemirror/lang-yaml";
-import { HighlightStyle, bracketMatching, foldGutter, syntaxHighlighting } from "@codemirror/language";
+import { HighlightStyle, bracketMatching, foldEffect, foldGutter, foldable, syntaxHighlighting } from "@codemirror/language";
 import { lintGutter, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { EditorState } from "@codemirror/state";
 import {
@@ -39,6 +39,14 @@ function offsetOf(doc, line, column) {
   return from + Array.from(text).slice(0, column - 1).join("").length;
 }
 
+// The keywords serve routing, and would fill the first screen before any role is seen.
+function foldKeywords(view) {
+  const { doc } = view.state;
+  const line = doc.lineAt(Math.max(doc.toString().search(/^keywords:/m), 0));
+  const range = line.text.startsWith("keywords:") && foldable(view.state, line.from, line.to);
+  if (range) view.dispatch({ effects: foldEffect.of(range) });
+}
+
 // vocabulary() returns the words to complete: {sections, tools, skills, agents, tasks, variables}.
 export function createEditor({ parent, text, label, nonce, vocabulary, onChange }) {
   const view = new EditorView({
@@ -57,7 +65,17 @@ export function createEditor({ parent, text, label, nonce, vocabulary, onChange 
       ],
     }),
   });
+  foldKeywords(view);
   return {
+    // reveal scrolls to the entry with this id under a key at the top of the file, if it finds one.
+    reveal(key, id) {
+      const lines = view.state.doc.toJSON();
+      const start = lines.findIndex((line) => line.startsWith(`${key}:`));
+      const at = lines.findIndex((line, i) => i >= start && line.match(/\bid: *["']?([^\s,"'}]+)/)?.[1] === id);
+      if (at < 0) return;
+      const anchor = view.state.doc.line(at + 1).from;
+      view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "start" }) });
+    },
     mark(diagnostics) {
       const { doc } = view.state;
       view.dispatch(setDiagnostics(view.state, diagnostics.map((d) => ({

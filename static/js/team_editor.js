@@ -162,8 +162,14 @@ document.addEventListener("keydown", (event) => {
   form.requestSubmit();
 });
 
+// showTask previews a task's prompt, and brings its role into view in the file.
+function showTask(id) {
+  editor.reveal("agents", facts.roles?.[id] ?? "");
+  checkAfter(0);
+}
+
 document.addEventListener("change", (event) => {
-  if (event.target.id === "preview-task") checkAfter(0);
+  if (event.target.id === "preview-task") showTask(event.target.value);
 });
 
 document.addEventListener("click", async (event) => {
@@ -172,7 +178,7 @@ document.addEventListener("click", async (event) => {
   if (task) {
     event.preventDefault();
     if (byId("preview-task")) byId("preview-task").value = task;
-    checkAfter(0);
+    showTask(task);
   }
   if (overwrite) {
     fields.base.value = overwrite;
