@@ -31,6 +31,9 @@ func (h hint) String() string {
 	return "; " + h.listAs + " " + list(h.known)
 }
 
+// DidYouMean ends a message about an unknown word with the closest known one. It is empty if none is close.
+func DidYouMean(word string, known []string) string { return hint{word: word, known: known}.String() }
+
 // closest finds the known word that a slip of the hand most likely turned into word, or "".
 func closest(word string, known []string) string {
 	length := utf8.RuneCountInString(word)

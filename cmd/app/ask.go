@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -11,6 +12,7 @@ import (
 
 	"golang.org/x/term"
 
+	"bullpen/internal/app"
 	"bullpen/internal/research"
 	"bullpen/web/api"
 )
@@ -95,11 +97,13 @@ func (i interview) chooseTeam(cl *client, prompt api.Prompt) (api.Routing, error
 	}
 	offer := routing.Reason + "\nThese teams could take it: " + strings.Join(names, ", ")
 	if i.answers == nil {
-		return routing, badInput("%s\nChoose one with --team NAME.", offer)
+		return routing, badInput("%s\nChoose one with --team NAME; %s takes any question.", offer, app.Generalist)
 	}
-	if prompt.PresetName, err = i.ask(offer + "\nTeam:"); err != nil || prompt.PresetName == "" {
-		return routing, errNotStarted
+	chosen, err := i.ask(offer + "\nTeam [" + app.Generalist + "]:")
+	if err != nil {
+		return routing, err
 	}
+	prompt.PresetName = cmp.Or(chosen, app.Generalist)
 	return i.chooseTeam(cl, prompt)
 }
 

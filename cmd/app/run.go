@@ -1,7 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"path/filepath"
 	"strings"
 
@@ -39,7 +42,31 @@ func (cmd runCommand) Run(c *console) (err error) {
 	if request.Attachments, err = readAttachments(c.ctx, cmd.Attach); err != nil {
 		return err
 	}
-	return startAndAttend(c, "/swarm/runs", request, cmd.JSON)
+	return c.withClient(func(cl *client) error {
+		err := startOn(c, cl, "/swarm/runs", request, cmd.JSON)
+		if _, refused := errors.AsType[*api.Problem](err); refused && request.YAML == "" {
+			teams, _ := get[[]api.TeamSummary](c.ctx, cl, "/swarm/presets") // without them the refusal stands alone
+			return fmt.Errorf("%w%s", err, adviceOn(request, teams))
+		}
+		return err
+	})
+}
+
+// adviceOn says what to type after a refusal: the team that was probably meant, or the values that it still needs.
+func adviceOn(request api.NewRun, teams []api.TeamSummary) (advice string) {
+	var names []string
+	for _, team := range teams {
+		if names = append(names, team.Name); team.Name != request.PresetName {
+			continue
+		}
+		for _, variable := range team.Variables {
+			if variable.Required && variable.Default == "" && request.UserVars[variable.Name] == "" {
+				advice += "\n  --var " + variable.Name + "=…  " + variable.Description
+			}
+		}
+		return advice
+	}
+	return cmp.Or(presets.DidYouMean(request.PresetName, names), "; bullpen presets lists them")
 }
 
 func startAndAttend[Request any](c *console, path string, request Request, asJSON bool) error {
