@@ -5,6 +5,7 @@ import (
 	"math"
 	"net/url"
 	"slices"
+	"strings"
 
 	"github.com/dustin/go-humanize"
 
@@ -78,4 +79,22 @@ func priceCell(value float64) string {
 		return "–"
 	}
 	return humanize.Commaf(market.Float(market.Number(value)))
+}
+
+// priceFormat pads the bars' prices to the same number of decimals, so that their points line up.
+func priceFormat(bars []market.Bar) func(float64) string {
+	decimals := 0
+	for _, bar := range bars {
+		for _, value := range []float64{bar.Open, bar.High, bar.Low, bar.Close} {
+			_, fraction, _ := strings.Cut(priceCell(value), ".")
+			decimals = max(decimals, len(fraction))
+		}
+	}
+	return func(value float64) string {
+		whole, fraction, _ := strings.Cut(priceCell(value), ".")
+		if decimals == 0 || math.IsNaN(value) {
+			return whole
+		}
+		return whole + "." + fraction + strings.Repeat("0", decimals-len(fraction))
+	}
 }

@@ -2,7 +2,6 @@ package views
 
 import (
 	"cmp"
-	"encoding/csv"
 	"fmt"
 	"html"
 	"slices"
@@ -131,88 +130,21 @@ func tallyParts(t research.Tally) []meterPart {
 
 func percentWide(value float64) string { return strconv.FormatFloat(value, 'f', 2, 64) + "%" }
 
-// FigurePage is one figure beside its evidence.
-type FigurePage struct {
-	Run      research.Run
-	Task     research.Task
-	Figure   research.Figure
-	Evidence *research.Evidence
-}
-
-// highlight is a line with one stretch picked out.
-type highlight struct{ before, hit, after string }
-
-// around cuts the line that holds text[start:end] down to some bytes on either side.
-func around(text string, start, end, reach int) highlight {
-	before := text[strings.LastIndexByte(text[:start], '\n')+1 : start]
-	after, _, _ := strings.Cut(text[end:], "\n")
-	// The cuts fall between words, since half a figure would be a wrong one.
-	if len(before) > reach {
-		before = before[len(before)-reach:]
-		before = "…" + strings.ToValidUTF8(before[strings.IndexByte(before, ' ')+1:], "")
-	}
-	if len(after) > reach {
-		if space := strings.LastIndexByte(after[:reach], ' '); space > 0 {
-			reach = space
-		}
-		after = strings.ToValidUTF8(after[:reach], "") + "…"
-	}
-	return highlight{before, text[start:end], after}
-}
-
-func wording(task research.Task, f research.Figure, reach int) highlight {
-	e := around(task.Summary, f.Start, f.End(), reach)
-	plain := strings.NewReplacer("**", "", "`", "")
-	return highlight{strings.TrimLeft(plain.Replace(e.before), "#-*| "), e.hit, strings.TrimRight(plain.Replace(e.after), "| ")}
-}
-
-// sourceLine is a line of evidence. It has cells if the lines are shown as a table.
-type sourceLine struct {
-	number int
-	cells  []highlight
-	hit    bool
-}
-
-// sourceLines picks the lines around a cell. Where they are rows of CSV, header is that table's first line.
-func sourceLines(content string, cell research.Cell) (header []string, shown []sourceLine) {
-	const reach, longest = 8, 600
-	lines, at := strings.Split(content, "\n"), cell.Line-1
-	if at >= len(lines) || cell.Offset > len(content) || !strings.HasPrefix(content[cell.Offset:], cell.Text) {
-		// Retention has left a note in place of the content.
-		return nil, []sourceLine{{number: 1, cells: []highlight{around(content, 0, 0, longest)}}}
-	}
-	match := around(content, cell.Offset, cell.Offset+len(cell.Text), longest)
-	top, width := at, len(csvCells(lines[at]))
-	for width > 1 && top > 0 && len(csvCells(lines[top-1])) == width {
-		top--
-	}
-	column := len(csvCells(strings.TrimSuffix(match.before, `"`)+"x")) - 1
-	if top < at && column >= 0 && column < width && strings.TrimSpace(csvCells(lines[at])[column]) == cell.Text {
-		for i := max(at-reach, top+1); i <= min(at+reach, len(lines)-1) && len(csvCells(lines[i])) == width; i++ {
-			line := sourceLine{number: i + 1, hit: i == at}
-			for j, text := range csvCells(lines[i]) {
-				if line.cells = append(line.cells, highlight{before: text}); line.hit && j == column {
-					line.cells[j] = highlight{hit: text}
-				}
+// figureOrder lists a task's figures with the unsupported first, since those are the ones to check.
+func figureOrder(task research.Task) (figures []placedFigure) {
+	for _, unsupported := range []bool{true, false} {
+		for i, figure := range task.Figures {
+			if (figure.Kind == research.FigureUnsupported) == unsupported {
+				figures = append(figures, placedFigure{figure, task.ID, i + 1})
 			}
-			shown = append(shown, line)
 		}
-		return csvCells(lines[top]), shown
 	}
-	for i := max(at-reach, 0); i <= min(at+reach, len(lines)-1); i++ {
-		line := sourceLine{number: i + 1, hit: i == at, cells: []highlight{around(lines[i], 0, 0, longest)}}
-		if line.hit {
-			line.cells[0] = match
-		}
-		shown = append(shown, line)
-	}
-	return nil, shown
+	return figures
 }
 
-func csvCells(line string) []string {
-	if strings.HasPrefix(strings.TrimSpace(line), "|") || strings.Contains(line, ", ") && !strings.Contains(line, `"`) {
-		return nil
-	}
-	cells, _ := csv.NewReader(strings.NewReader(line)).Read() // a line that is not CSV has no cells
-	return cells
+// tasksWithFigures puts the final reports first.
+func (p RunPage) tasksWithFigures() []research.Task {
+	tasks := p.tasksWhere(func(task research.Task) bool { return len(task.Figures) > 0 })
+	slices.Reverse(tasks)
+	return tasks
 }

@@ -57,9 +57,18 @@ type HistoryPage struct {
 	Form    HistoryForm
 	Teams   []research.TeamRef
 	Runs    []store.FoundRun
-	More    bool         // there are older runs
-	First   research.Run // the run that Form.Compare names
-	Problem string       // why the form cannot be answered
+	Calls   map[string][]research.RecordedCall // by run
+	More    bool                               // there are older runs
+	First   research.Run                       // the run that Form.Compare names
+	Problem string                             // why the form cannot be answered
+}
+
+// refresh keeps the list live. The rows have ids, so a morph never gives one run's buttons to another.
+func (p HistoryPage) refresh() templ.Attributes {
+	if p.Problem != "" {
+		return nil
+	}
+	return templ.Attributes{"hx-get": p.Form.URL(), "hx-trigger": "every 3s", "hx-select": "#history-results", "hx-swap": "outerMorph", "data-background": true}
 }
 
 func (p HistoryPage) count() string {

@@ -107,7 +107,7 @@ func tracedShare(t research.Tally) string {
 // luckNote says whether a hit rate can yet be told from tossing a coin.
 func luckNote(s record.Summary) string {
 	if s.Sample == 0 {
-		return "No call has reached its horizon yet."
+		return "No call has been scored yet."
 	}
 	switch _, low, high := s.HitRate(); {
 	case low > 0.5:
@@ -136,6 +136,22 @@ func outcomeOf(call research.RecordedCall) string {
 		return fmt.Sprintf("%s from %s to %s, with no benchmark", signedPercent(s.Return), s.From, s.To)
 	}
 	return fmt.Sprintf("%s against %s for %s, %s to %s", signedPercent(s.Return), signedPercent(s.BenchmarkReturn), s.Benchmark, s.From, s.To)
+}
+
+// standingOf says why a call has no score.
+func standingOf(call research.RecordedCall) string {
+	switch {
+	case call.Note != "":
+		return sentence(firstWords(call.Note, 200))
+	case call.Status == research.CallOpen:
+		return "Scored once its horizon has passed"
+	default:
+		return "Takes no side"
+	}
+}
+
+func heldUp(call research.RecordedCall) bool {
+	return call.Status == research.CallOpen && call.Note != ""
 }
 
 func (p RunPage) recorded(verdict research.Verdict) (research.RecordedCall, bool) {

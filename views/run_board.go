@@ -28,7 +28,7 @@ func (p RunPage) boardTab() []Link {
 }
 
 func (p RunPage) awaitingApproval() []research.Task {
-	return slices.DeleteFunc(slices.Clone(p.Tasks), func(task research.Task) bool { return task.WaitsFor != research.WaitApproval })
+	return p.tasksWhere(func(task research.Task) bool { return task.WaitsFor == research.WaitApproval })
 }
 
 func (p RunPage) canBeSavedAsTeam() bool {

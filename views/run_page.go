@@ -37,7 +37,9 @@ var RunTabs = []RunTab{RunOverview, RunBoard, RunFiles, RunEvidence, RunFigures,
 type RunPage struct {
 	store.RunDetail
 	Tab RunTab
-	Now time.Time
+	// Sought is a task that must be in view, in a run with more tasks than a page shows.
+	Sought string
+	Now    time.Time
 	// DownloadURL is the address of a file in the API.
 	DownloadURL  func(runID string, file research.Artifact) string
 	WorkspaceURL string
@@ -60,8 +62,9 @@ func (p RunPage) Regions() []Region {
 	if p.led() { // its tasks come as it goes
 		return append(regions, Region{"task-rows", growingTaskRows(p, scale)})
 	}
-	for i, task := range p.Tasks {
-		regions = append(regions, Region{taskRowID(i), taskRow(p, i, task, scale)})
+	first, tasks := p.TaskRows()
+	for i, task := range tasks {
+		regions = append(regions, Region{taskRowID(first + i), taskRow(p, first+i, task, scale)})
 	}
 	return regions
 }
@@ -73,10 +76,6 @@ func taskRowID(position int) string { return "row-" + strconv.Itoa(position) }
 func TaskTextID(position int) string { return "text-" + strconv.Itoa(position) }
 
 func (p RunPage) url(tab RunTab) string { return "/runs/" + p.Run.ID + string(tab) }
-
-func (p RunPage) taskLink(id string) string { return p.url(RunOverview) + taskAnchor(id) }
-
-func taskAnchor(id string) string { return "#task-" + url.PathEscape(id) }
 
 func taskURL(runID, taskID string) string {
 	return "/runs/" + runID + "/tasks/" + url.PathEscape(taskID)
@@ -112,14 +111,14 @@ func (p RunPage) title() string {
 	if p.Run.Rehearsal {
 		state = "Rehearsal " + string(p.Run.Status)
 	}
-	return state + ": " + teamTitle(p.Run)
+	return state + ": " + fullName(p.Run)
 }
 
-// cited renders Markdown with its citations linked to this run's evidence.
-func (p RunPage) cited(text string) templ.Component {
-	return templ.Raw(markdown.WithCharts(p.linked(text), p.Charts))
+func fullName(run research.Run) string {
+	return strings.TrimPrefix(subjectOf(run)+" · "+teamTitle(run), " · ")
 }
 
+// linked renders Markdown with its citations linked to this run's evidence.
 func (p RunPage) linked(text string) string {
 	return markdown.Cited(text, func(id string) string {
 		number, _ := research.EvidenceNumber(id)

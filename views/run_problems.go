@@ -31,13 +31,7 @@ func (p RunPage) failures() []failure {
 }
 
 func (p RunPage) tasksThatAre(status research.TaskStatus) []research.Task {
-	var tasks []research.Task
-	for _, task := range p.Tasks {
-		if task.Status == status {
-			tasks = append(tasks, task)
-		}
-	}
-	return tasks
+	return p.tasksWhere(func(task research.Task) bool { return task.Status == status })
 }
 
 func (p RunPage) reachedCap() bool {

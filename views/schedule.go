@@ -24,6 +24,7 @@ type JobView struct {
 	Outlook schedule.Outlook
 	// ModelWarning says why its runs would fail for want of a model.
 	ModelWarning string
+	TeamTitle    string
 	zone         *time.Location
 	now          time.Time
 }
@@ -42,6 +43,16 @@ func (j JobView) nextRun() time.Time {
 		return times[0]
 	}
 	return time.Time{}
+}
+
+// latestBrief is the page of the newest recent firing whose research has ended, or empty.
+func (j JobView) latestBrief() string {
+	for _, firing := range j.Recent {
+		if firing.Status == research.FiringCompleted || firing.Status == research.FiringFailed {
+			return firing.Page()
+		}
+	}
+	return ""
 }
 
 // slot shows a time on the job's own clock, where 08:30 is always 08:30.
@@ -65,17 +76,22 @@ type FiringView struct {
 	Evidence map[string][]research.Evidence
 }
 
-// block links each citation to the evidence of the run that made it.
+// block links each citation to the evidence of the run that made it, and makes the flags of unsupported figures stand out.
 func (f FiringView) block(block brief.Block) templ.Component {
+	render := markdown.HTML
 	if block.Report != brief.Own {
 		id := f.Runs[block.Report].RunID
 		if evidence, exists := f.Evidence[id]; exists {
 			var run RunPage
 			run.Run.ID, run.Evidence = id, evidence
-			return run.cited(block.Markdown)
+			render = run.linked
 		}
 	}
-	return templ.Raw(markdown.HTML(block.Markdown))
+	flag := research.Figure{Kind: research.FigureUnsupported}.Flagged()
+	marked := strings.ReplaceAll(markdown.WithoutMarks(block.Markdown), flag, " "+markdown.Mark(0, "unsupported"))
+	return templ.Raw(markdown.WithMarks(render(marked), func(_ int, text string, _ bool) string {
+		return `<mark class="flag">` + text + "</mark>"
+	}))
 }
 
 var channelLabels = map[research.Channel]string{

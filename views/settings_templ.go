@@ -80,7 +80,7 @@ func settingsLayout(tab string, saved bool) templ.Component {
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "<p>Saved. It applies to the next run.</p>")
+					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "<p>Saved. It applies to the next run. <a href=\"/ask\">Ask a question</a> or <a href=\"/presets\">choose a team</a>.</p>")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

@@ -6,8 +6,6 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/a-h/templ"
 
@@ -51,10 +49,9 @@ func (f StartForm) action() string {
 
 func (f StartForm) field(variable presets.Variable) Field {
 	name := VariablePrefix + variable.Name
-	first, size := utf8.DecodeRuneInString(variable.Name)
 	field := Field{
 		Name: name, ID: "variable-" + variable.Name, Value: cmp.Or(f.Values[variable.Name], variable.Default), Error: f.Problems[name],
-		Label: strings.ReplaceAll(string(unicode.ToUpper(first))+variable.Name[size:], "_", " "),
+		Label: nameInWords(variable.Name),
 		Help:  cmp.Or(f.Notes[variable.Name], variable.Description), Required: variable.Required && variable.Default == "",
 	}
 	if !variable.Required && variable.Default == "" {

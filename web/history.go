@@ -51,7 +51,15 @@ func (s *Server) findRuns(c echo.Context, page *views.HistoryPage) error {
 		}
 	}
 	runs, err := s.app.FindRuns(ctx, form.Query, filter)
+	if err != nil {
+		return err
+	}
 	page.Runs, page.More = runs[:min(len(runs), historyPageSize)], len(runs) > historyPageSize
+	ids := make([]string, len(page.Runs))
+	for i, run := range page.Runs {
+		ids[i] = run.ID
+	}
+	page.Calls, err = s.app.Store.CallsOf(ctx, ids)
 	return err
 }
 

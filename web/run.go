@@ -29,7 +29,10 @@ func (s *Server) runPage(c echo.Context, tab views.RunTab) (views.RunPage, error
 		return views.RunPage{}, err
 	}
 	detail, err := s.app.Store.RunDetail(c.Request().Context(), c.Param("id"))
-	return views.RunPage{RunDetail: detail, Tab: tab, Now: s.app.Store.Now(), DownloadURL: api.ArtifactURL, WorkspaceURL: api.WorkspaceURL(detail.Run.ID)}, err
+	return views.RunPage{
+		RunDetail: detail, Tab: tab, Sought: c.QueryParam("task"), Now: s.app.Store.Now(),
+		DownloadURL: api.ArtifactURL, WorkspaceURL: api.WorkspaceURL(detail.Run.ID),
+	}, err
 }
 
 func (s *Server) showRun(c echo.Context, tab views.RunTab) error {

@@ -153,11 +153,12 @@ func (m *mirror) updateTexts(page views.RunPage, activities map[string]live.Acti
 	if page.Tab != views.RunOverview {
 		return
 	}
-	for position, task := range page.Tasks {
+	first, tasks := page.TaskRows()
+	for i, task := range tasks {
 		if task.Status != research.TaskInProgress {
 			continue
 		}
-		id, text := views.TaskTextID(position), activityText(activities[task.ID], page.Newest[task.ID])
+		id, text := views.TaskTextID(first+i), activityText(activities[task.ID], page.Newest[task.ID])
 		before, sent := m.texts[id]
 		m.texts[id] = text
 		if added, grew := strings.CutPrefix(text, before); !sent || !grew {

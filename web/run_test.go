@@ -154,7 +154,7 @@ func startLargeRuns(tb testing.TB) (server *apptest.Server, wide, long string) {
 func TestRunPage_LargeRunsLoadTheirTextOnDemand(t *testing.T) {
 	server, wide, long := startLargeRuns(t)
 	page := server.Get(wide).Body
-	assert.Equal(t, 201, strings.Count(page, `class="task"`))
+	assert.Equal(t, 50, strings.Count(page, `class="task"`))
 	assert.NotContains(t, page, "Report of t7")
 	assert.Less(t, len(page), 400_000)
 

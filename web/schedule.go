@@ -9,6 +9,7 @@ import (
 
 	"bullpen/internal/research"
 	"bullpen/internal/store"
+	"bullpen/schedule"
 	"bullpen/schedule/playbook"
 	"bullpen/views"
 )
@@ -77,6 +78,9 @@ func (s *Server) showJob(c echo.Context) error {
 		firings, older = firings[:firingsPerPage], views.JobURL(job.ID)+"?before="+strconv.FormatInt(firings[firingsPerPage-1].ID, 10)
 	}
 	job.ModelWarning = s.app.JobModelWarning(c.Request().Context(), job.JobPlan)
+	if team, err := s.app.Team(c.Request().Context(), schedule.TeamOf(job.JobPlan)); err == nil { // a team that is gone shows by its name
+		job.TeamTitle = team.Title
+	}
 	return render(c, http.StatusOK, views.Job(c.Request().URL.RequestURI(), job, firings, older))
 }
 

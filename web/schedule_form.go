@@ -41,6 +41,13 @@ func (s *Server) newJob(c echo.Context) error {
 		}
 		form.Title, form.Picks, form.Timezone = book.Name, when.PicksOf(book.SuggestedSchedule), book.SuggestedTimezone
 	}
+	if id := c.QueryParam("from"); id != "" {
+		run, err := s.app.Run(c.Request().Context(), id)
+		if err != nil {
+			return err
+		}
+		form.Team, form.Vars, form.FromRun = run.Team.Name, run.Vars, true
+	}
 	return s.showJobForm(c, http.StatusOK, form)
 }
 
@@ -75,6 +82,12 @@ func (s *Server) showJobForm(c echo.Context, status int, form views.JobForm) err
 	}
 	if !known {
 		form.Teams = append(form.Teams, views.Option{Value: form.Team, Label: form.Team + " (missing)"})
+	}
+	if form.Errors.Of("user_vars") != "" {
+		form.VarProblems = variableProblems(form.Variables, form.Vars)
+		if form.Watchlist != "" {
+			delete(form.VarProblems, views.VariablePrefix+form.WatchlistVar)
+		}
 	}
 	form.Preview = s.previewOf(c.Request().Context(), form)
 	return render(c, status, views.JobEditor(form))

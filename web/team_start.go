@@ -16,6 +16,7 @@ import (
 	"bullpen/internal/research"
 	"bullpen/internal/store"
 	"bullpen/internal/tools"
+	"bullpen/presets"
 	"bullpen/views"
 )
 
@@ -112,11 +113,7 @@ func readStartForm(c echo.Context, posted *multipart.Form, form *views.StartForm
 			form.Values[name] = plaintext.Decode(values[0])
 		}
 	}
-	for _, variable := range form.Team.Report.Preset.Variables {
-		if _, err := variable.Bind(form.Values[variable.Name]); err != nil {
-			form.Problems[views.VariablePrefix+variable.Name] = "This " + err.Error() + "."
-		}
-	}
+	form.Problems = variableProblems(form.Team.Report.Preset.Variables, form.Values)
 	request := app.RunRequest{
 		TeamName: form.Team.Name, Vars: form.Values, AsOf: form.AsOf, Rehearse: c.FormValue("rehearse") != "", Origin: research.OriginPage,
 		Inquiry: research.Inquiry{Question: form.Question},
@@ -129,6 +126,17 @@ func readStartForm(c echo.Context, posted *multipart.Form, form *views.StartForm
 		}
 	}
 	return request
+}
+
+// variableProblems says what is wrong with each value, by the name of its field.
+func variableProblems(variables []presets.Variable, values research.Vars) map[string]string {
+	problems := map[string]string{}
+	for _, variable := range variables {
+		if _, err := variable.Bind(values[variable.Name]); err != nil {
+			problems[views.VariablePrefix+variable.Name] = "This " + err.Error() + "."
+		}
+	}
+	return problems
 }
 
 func (s *Server) startFromForm(ctx context.Context, form views.StartForm, request app.RunRequest, files []*multipart.FileHeader) (_ research.Run, err error) {

@@ -28,17 +28,19 @@ type Home struct {
 	Active       []research.Run
 	Reports      []ReportOpening
 	// Failed holds recent failures that no later run of the same question has followed. A schedule reports its own.
-	Failed   []research.Run
-	Teams    []Team
-	HasRuns  bool
-	SpentDay research.Usage
-	DayCap   research.Budget
+	Failed      []research.Run
+	Teams       []Team
+	HasRuns     bool
+	HasResearch bool // a run that was no rehearsal
+	SpentDay    research.Usage
+	DayCap      research.Budget
 }
 
 // ReportOpening is a completed run with the start of its report.
 type ReportOpening struct {
 	Run      research.Run
 	Markdown string
+	Calls    []research.RecordedCall
 }
 
 // Home gathers the home page.
@@ -68,7 +70,7 @@ func (a *App) Home(ctx context.Context) (home Home, err error) {
 		return home, err
 	}
 	home.HasRuns, home.Failed = len(recent) > 0, unansweredFailures(recent, a.Store.Now())
-	sortByLastUse(home.Teams, recent)
+	home.HasResearch = slices.ContainsFunc(recent, func(run research.Run) bool { return !run.Rehearsal })
 	slices.SortStableFunc(home.Teams, func(a, b Team) int { return homeRank(a.Name, recent) - homeRank(b.Name, recent) })
 	home.Reports, err = a.latestReports(ctx)
 	return home, err
@@ -93,6 +95,14 @@ func (a *App) latestReports(ctx context.Context) (reports []ReportOpening, err e
 	if err != nil {
 		return nil, err
 	}
+	ids := make([]string, len(runs))
+	for i, run := range runs {
+		ids[i] = run.ID
+	}
+	calls, err := a.Store.CallsOf(ctx, ids)
+	if err != nil {
+		return nil, err
+	}
 	for _, run := range runs {
 		opening, err := a.Store.ReportOpening(ctx, run.ID)
 		if research.FaultOf(err) == research.FaultNotFound {
@@ -100,18 +110,9 @@ func (a *App) latestReports(ctx context.Context) (reports []ReportOpening, err e
 		} else if err != nil {
 			return nil, err
 		}
-		reports = append(reports, ReportOpening{run, opening})
+		reports = append(reports, ReportOpening{run, opening, calls[run.ID]})
 	}
 	return reports, nil
-}
-
-// sortByLastUse takes runs newest first. Of the teams never run, the example leads.
-func sortByLastUse(teams []Team, runs []research.Run) {
-	rank := map[string]int{ExampleTeam: 1}
-	for i, run := range runs {
-		rank[run.Team.Name] = max(rank[run.Team.Name], len(runs)+1-i)
-	}
-	slices.SortStableFunc(teams, func(a, b Team) int { return rank[b.Name] - rank[a.Name] })
 }
 
 // unansweredFailures takes runs newest first.

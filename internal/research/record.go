@@ -65,7 +65,7 @@ func (r Run) Calls(tasks []Task, now time.Time) []RecordedCall {
 		RunID: r.ID, Team: r.Team, MadeAt: now, Figures: conclusion.Figures,
 		Cost: r.Usage.Cost / Money(len(verdicts)), CostKnown: r.Usage.CostKnown(),
 	}
-	if r.AsOf < r.CreatedAt.Local().Format(time.DateOnly) {
+	if r.PastDated() {
 		shared.AsOf = r.AsOf
 	}
 	depth := -1

@@ -50,6 +50,11 @@ func (r Run) Date() string {
 	return r.CreatedAt.Local().Format(time.DateOnly)
 }
 
+// PastDated reports whether the run works as of a day before its own.
+func (r Run) PastDated() bool {
+	return r.AsOf != "" && r.AsOf < r.CreatedAt.Local().Format(time.DateOnly)
+}
+
 // Resumable reports whether a new run can go on from this one.
 func (r Run) Resumable() bool { return r.Status == RunFailed || r.Status == RunCancelled }
 

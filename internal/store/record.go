@@ -93,6 +93,19 @@ func (tx *Tx) callsOf(runID string) ([]research.RecordedCall, error) {
 	return list(tx, recordedCallFields, selectCalls+`WHERE run_id = $1 ORDER BY c.id`, runID)
 }
 
+// CallsOf reads the calls of a few runs, by run.
+func (s *Store) CallsOf(ctx context.Context, runIDs []string) (map[string][]research.RecordedCall, error) {
+	return read(ctx, s, func(tx *Tx) (calls map[string][]research.RecordedCall, err error) {
+		calls = map[string][]research.RecordedCall{}
+		for _, id := range runIDs {
+			if calls[id], err = tx.callsOf(id); err != nil {
+				return nil, err
+			}
+		}
+		return calls, nil
+	})
+}
+
 // DueCalls lists the open calls that are due for a look by a time.
 func (s *Store) DueCalls(ctx context.Context, by time.Time) ([]research.RecordedCall, error) {
 	return read(ctx, s, func(tx *Tx) ([]research.RecordedCall, error) {

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"slices"
 
 	"bullpen/internal/research"
 )
@@ -75,10 +76,15 @@ func (s *Store) TranscriptPart(ctx context.Context, key AttemptKey, first, last 
 	})
 }
 
-// ReportOpening reads the start of the report of a run's deepest task.
+// ReportOpening reads the start of the report of a run's deepest task, with its unsupported figures flagged.
+// It is empty if the report has too many figures to read for so little.
 func (s *Store) ReportOpening(ctx context.Context, runID string) (string, error) {
+	const few = `octet_length(findings) < 200000`
 	return read(ctx, s, func(tx *Tx) (string, error) {
-		opening, err := one(tx, column[string], `SELECT substr(summary, 1, 1200) FROM tasks WHERE run_id = $1 ORDER BY depth DESC, position LIMIT 1`, runID)
-		return opening, orNotFound(err, "there is no run %s", runID)
+		task, err := one(tx, func(t *research.Task) []any { return []any{&t.Summary, asJSON(&t.Findings)} },
+			`SELECT CASE WHEN `+few+` THEN substr(summary, 1, 1200) ELSE '' END, CASE WHEN `+few+` THEN findings ELSE '{}' END
+			FROM tasks WHERE run_id = $1 ORDER BY depth DESC, position LIMIT 1`, runID)
+		within := slices.DeleteFunc(task.Figures, func(f research.Figure) bool { return f.End() > len(task.Summary) })
+		return research.Marked(task.Summary, within, research.Figure.Flagged), orNotFound(err, "there is no run %s", runID)
 	})
 }
