@@ -126,3 +126,20 @@ func TestDocs_NameOnlySettingsThatExist(t *testing.T) {
 		}
 	}
 }
+
+func TestDocs_DescribeEveryEventAndMetric(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct{ code, names, page string }{
+		{"internal/research/event.go", `EventType = "(\w+)"`, "docs/api.md"},
+		{"internal/metrics/metrics.go", `(?:counter|histogram|gauge)\("(\w+)"`, "docs/operations.md"},
+	} {
+		source, err := os.ReadFile(filepath.Join(repository, c.code))
+		require.NoError(t, err)
+		matches := regexp.MustCompile(c.names).FindAllSubmatch(source, -1)
+		require.NotEmpty(t, matches, c.code)
+		described := readPage(t, filepath.Join(repository, c.page)).source
+		for _, match := range matches {
+			assert.True(t, strings.Contains(described, "`"+string(match[1])), "%s lacks %s", c.page, match[1])
+		}
+	}
+}

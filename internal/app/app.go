@@ -127,21 +127,6 @@ func Open(ctx context.Context, cfg config.Config, options Options) (*App, error)
 	return a, nil
 }
 
-// useModels puts saved model settings in force, under the environment's.
-func (a *App) useModels(saved llm.Settings) {
-	settings := a.overModels(saved)
-	a.Redactor.Hide(settings.Secrets()...)
-	a.Providers.Configure(settings)
-}
-
-// useCaps puts saved caps in force, under the environment's.
-func (a *App) useCaps(saved research.Caps) {
-	a.caps.Store(&research.Caps{Run: a.Config.RunCap.Over(saved.Run), Day: a.Config.DailyCap.Over(saved.Day)})
-}
-
-// Caps are the spending caps in force.
-func (a *App) Caps() research.Caps { return *a.caps.Load() }
-
 // Start begins to work runs, until Close.
 func (a *App) Start(ctx context.Context) error {
 	if err := a.Store.StartQueue(ctx); err != nil {
@@ -171,14 +156,4 @@ func (a *App) Close() error {
 	a.Providers.Close()
 	a.Market.Close()
 	return errors.Join(err, a.Store.Close())
-}
-
-// Explain words any error for a user, without secrets or host paths. Every door uses it.
-func (a *App) Explain(err error) string {
-	if known, ok := errors.AsType[*research.Error](err); ok {
-		err = known
-	} else if !errors.Is(err, context.Canceled) {
-		a.Log.Error("a request failed", "error", a.Redactor.Text(err.Error()))
-	}
-	return a.Redactor.Text(err.Error())
 }

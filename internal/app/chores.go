@@ -6,8 +6,9 @@ import (
 )
 
 const (
-	indexEvery = 5 * time.Second // a search first indexes whatever is left
-	trimEvery  = time.Hour
+	indexEvery  = 5 * time.Second // a search first indexes whatever is left
+	settleEvery = time.Minute
+	trimEvery   = time.Hour
 )
 
 // chore is background work whose failure is logged, and mended by its next turn.
@@ -36,6 +37,10 @@ func (a *App) repeat(ctx context.Context, every time.Duration, wake <-chan struc
 
 func (a *App) keepIndex(ctx context.Context) {
 	a.repeat(ctx, indexEvery, nil, chore{"could not index runs for search", a.Store.IndexRuns})
+}
+
+func (a *App) keepScore(ctx context.Context) {
+	a.repeat(ctx, settleEvery, nil, chore{"could not settle calls", func(ctx context.Context) error { return a.settleDue(ctx, a.Store.Now()) }})
 }
 
 func (a *App) keepTrimming(ctx context.Context) {

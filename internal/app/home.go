@@ -52,7 +52,7 @@ func (a *App) Home(ctx context.Context) (home Home, err error) {
 		return home, err
 	}
 	home.DayCap = a.Caps().Day
-	if home.SpentDay, err = a.Store.SpentOn(ctx, a.Store.Now().UTC().Format(time.DateOnly)); err != nil {
+	if home.SpentDay, err = a.Store.SpentOn(ctx, store.SpendDay(a.Store.Now())); err != nil {
 		return home, err
 	}
 	for _, status := range []research.RunStatus{research.RunRunning, research.RunPending} {
@@ -77,7 +77,7 @@ func (a *App) Home(ctx context.Context) (home Home, err error) {
 }
 
 // starters are the teams that Home offers until the user has run others.
-var starters = []string{"investment_committee", "fundamental_research_team", "earnings_research_desk", "portfolio_review_board", "macro_strategy_forum", Generalist}
+var starters = []string{ExampleTeam, "fundamental_research_team", "earnings_research_desk", "portfolio_review_board", "macro_strategy_forum", Generalist}
 
 // homeRank puts the teams that ran last first.
 func homeRank(team string, recent []research.Run) int {

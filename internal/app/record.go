@@ -13,9 +13,6 @@ import (
 	"bullpen/internal/store"
 )
 
-// settleEvery is how often the server looks for calls that are due.
-const settleEvery = time.Minute
-
 // settledTogether is how many calls share one sync to disk.
 const settledTogether = 50
 
@@ -41,7 +38,7 @@ func (a *App) Record(ctx context.Context, filter RecordFilter, listed int) (r Re
 		filter.By = record.ByTeam
 	}
 	if !slices.Contains(record.Groupings, filter.By) {
-		return r, research.Errorf(research.FaultInvalid, "the record is grouped by team, version, model or symbol, not by %.40q", filter.By)
+		return r, invalid("the record is grouped by team, version, model or symbol, not by %.40q", filter.By)
 	}
 	a.book.Lock()
 	defer a.book.Unlock()
@@ -108,18 +105,5 @@ func (a *App) barsOnce(ctx context.Context) record.Bars {
 			answers[symbol] = known
 		}
 		return known.series, known.err
-	}
-}
-
-func (a *App) keepScore(ctx context.Context) {
-	for tick := time.Tick(settleEvery); ; {
-		select {
-		case <-ctx.Done():
-			return
-		case <-tick:
-			if err := a.settleDue(ctx, a.Store.Now()); err != nil && ctx.Err() == nil {
-				a.Log.Error("could not settle calls", "error", a.Redactor.Text(err.Error()))
-			}
-		}
 	}
 }

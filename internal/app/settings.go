@@ -108,12 +108,20 @@ func (a *App) changeSettings(ctx context.Context, edit func(*savedSettings) erro
 	return err
 }
 
+// applySettings puts saved settings in force, under the environment's.
 func (a *App) applySettings(saved savedSettings) {
 	a.applied = &saved
-	a.useModels(saved.Models)
+	models := a.overModels(saved.Models)
+	a.Redactor.Hide(models.Secrets()...)
+	a.Providers.Configure(models)
 	a.outbox.saved.Store(&saved.Delivery)
-	a.useCaps(research.Caps{Run: saved.Run.Over(research.DefaultCaps.Run), Day: saved.Day.Over(research.DefaultCaps.Day)})
+	a.caps.Store(&research.Caps{
+		Run: a.Config.RunCap.Or(saved.Run).Over(research.DefaultCaps.Run), Day: a.Config.DailyCap.Or(saved.Day).Over(research.DefaultCaps.Day),
+	})
 }
+
+// Caps are the spending caps in force.
+func (a *App) Caps() research.Caps { return *a.caps.Load() }
 
 // ChooseModels sets the default and the fallback model. An empty one is unset.
 // While the environment names the default, the saved one stays as it is.
