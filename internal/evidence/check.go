@@ -1,7 +1,6 @@
 package evidence
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,7 +13,7 @@ import (
 func (l *Library) Check(report Report, upstream []research.Figure) []research.Figure {
 	findings := make([]finding, len(report.claims))
 	for i := range report.claims {
-		c := &report.claims[i]
+		c := new(report.claims[i])
 		findings[i] = finding{claim: c, value: c.size(), Figure: research.Figure{
 			Start: c.start, Line: c.line, Text: report.text[c.start:c.end], Kind: research.FigureUnsupported,
 		}}
@@ -50,11 +49,24 @@ func (l *Library) Check(report Report, upstream []research.Figure) []research.Fi
 func (l *Library) trace(f *finding) {
 	c := f.claim
 	cited, missing := l.cited(c.cited)
+	// A citation of its own says that a figure is in the evidence, which outweighs its place in a plan.
+	if c.mood == presumed && len(c.cited) > 0 && !c.trailing && !slices.ContainsFunc(cited, (*piece).assumes) {
+		c.mood = neutral
+	} else if c.mood == presumed {
+		c.mood = ownView
+	}
 	near := l.search(c, cited, allCandidates)
 	// A target that happens to round to some old price is still a target.
-	if m := near.best; m.found() && !m.tooSlight(c) && (c.mood != ownView || m.piece.kind == research.FigureForecast || l.beatsChance(c, m, cited)) {
+	if m := near.best; m.found() && !m.tooSlight(c) && (c.mood != ownView || m.kind() == research.FigureForecast || (m.exact() || c.significant() > 2) && l.beatsChance(c, m, cited)) {
 		f.accept(near.best)
 		return
+	}
+	if len(c.cited) == 0 && c.mood != ownView {
+		nearby, _ := l.cited(c.nearby)
+		if m := l.search(c, nearby, allCandidates).best; m.found() && l.beatsChance(c, m, nearby) {
+			f.accept(m)
+			return
+		}
 	}
 	most := fewCandidates
 	if len(c.hints) > 0 || len(c.symbols) > 0 || c.roles&current != 0 {
@@ -63,9 +75,9 @@ func (l *Library) trace(f *finding) {
 	far := l.search(c, l.pieces, most)
 	telling := far.best.found() && l.beatsChance(c, far.best, l.pieces)
 	switch {
-	case telling && (len(c.cited) == 0 || c.trailing) && (c.mood != ownView || far.best.affinity > 1 || far.best.piece.Basis != nil):
+	case telling && (len(c.cited) == 0 || c.trailing) && (c.mood != ownView || far.best.backsView(c)):
 		f.accept(far.best)
-	case c.mood == ownView:
+	case c.mood == ownView && (!c.pinned || !c.misquotes(cited)):
 		f.Kind, f.operand = research.FigureForecast, true
 	case len(cited) == 0 && len(missing) > 0:
 		f.Note = "This run has no evidence " + strings.Join(missing, ", ") + "."
@@ -116,7 +128,7 @@ func (l *Library) cited(numbers []int) (pieces []*piece, missing []string) {
 }
 
 func (f *finding) accept(m match) {
-	f.Kind, f.EvidenceID, f.Cell, f.Note = m.piece.kind, m.piece.ID(), m.describe(m.reading.scale), ""
+	f.Kind, f.EvidenceID, f.Cell, f.Note = m.kind(), m.piece.ID(), m.describe(m.reading.scale), ""
 	f.value, f.operand = m.value(f.claim), true
 	if f.Kind == research.FigureForecast {
 		f.Note = "Calculated from declared assumptions."
@@ -133,51 +145,6 @@ func deriveAll(findings []finding) {
 			if group[i].Kind == research.FigureUnsupported {
 				group[i].Figure, _ = derive(group, i)
 			}
-		}
-	}
-}
-
-// knownFigures holds the figures that have something behind them, by how they are written.
-type knownFigures map[writtenFigure][]knownFigure
-
-type writtenFigure struct {
-	size float64
-	rate bool
-}
-
-type knownFigure struct {
-	research.Figure
-	down bool
-}
-
-func (k knownFigures) add(n number, direction role, figure research.Figure) {
-	const most = 8
-	if key := (writtenFigure{n.size(), n.isRate()}); figure.Kind != research.FigureUnsupported && len(k[key]) < most {
-		k[key] = append(k[key], knownFigure{figure, n.sign == minus || direction == falling})
-	}
-}
-
-// quote lets a figure that is repeated, from upstream or from elsewhere in the report, stand on what it stood on there.
-func (l *Library) quote(f *finding, known knownFigures) {
-	const telling = 3 // digits
-	c := f.claim
-	for _, earlier := range known[writtenFigure{c.size(), c.isRate()}] {
-		number, _ := research.EvidenceNumber(earlier.EvidenceID)
-		cites := slices.Contains(c.cited, number)
-		if !cites && (len(c.cited) > 0 && !c.trailing && earlier.Cell != nil || c.significant() < telling) {
-			continue
-		}
-		switch {
-		case earlier.Cell != nil:
-			pieces, _ := l.cited([]int{number})
-			if m := l.search(c, pieces, allCandidates).best; m.found() && !m.tooSlight(c) {
-				f.accept(m)
-				return
-			}
-		case earlier.down && (c.sign == plus || c.direction == rising), earlier.Kind == research.FigureForecast && (c.mood != neutral || c.fields != 0):
-		default:
-			f.Kind, f.EvidenceID, f.Note = earlier.Kind, earlier.EvidenceID, cmp.Or(earlier.Note, "Stated earlier as a forecast.")
-			return
 		}
 	}
 }

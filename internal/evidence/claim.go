@@ -14,14 +14,15 @@ type claim struct {
 	// cited narrows the search. If it only stands before the figure, trailing is set and the search may widen.
 	cited    []int
 	trailing bool
+	pinned   bool   // no other figure stands between it and its citation, and it is no target
+	nearby   []int  // cited elsewhere in its paragraph, or by its heading
 	implied  scales // stated by its table's headings
 	rounded  bool   // its closing zeros may be rounding
 
 	dates     []period // the cell must agree with one
 	hints     []period // named in the sentence, perhaps of something else
 	asOf      bool
-	latest    bool
-	present   bool     // it is given as the price now
+	present   presence
 	dayPrice  bool     // a whole number given as a day's price, which is its close
 	symbols   []string // words that may be the symbol that the cell must have
 	ticker    string   // a word that can only be a symbol
@@ -29,8 +30,10 @@ type claim struct {
 	terms     []term   // of its sentence
 	subject   []term   // the words that it is said of
 	wording   wording  // the same, more widely, to weigh one cell against another
+	contract  contract
 	direction role
 	base      bool // a change is measured from it
+	tabular   bool
 	mood      mood
 	amount    bool // it is known not to be a rate
 	count     bool // a bare whole number in prose that speaks of no rate
@@ -44,9 +47,8 @@ type sentence struct {
 	text   string
 	tokens []token
 	// lead holds the headings of a cell's row and column.
-	lead []token
-	// foreseen is set under a heading such as "Assumptions".
-	foreseen bool
+	lead   []token
+	stance stance
 }
 
 func (s sentence) claims() (claims []claim) {
@@ -74,14 +76,22 @@ func (s sentence) claims() (claims []claim) {
 				c.sign = minus // "was (1.3) million" is no aside
 			}
 			c.trailing = len(c.cited) > 0 && len(citationsIn(s.tokens[at:])) == 0
+			c.pinned = isPinned(s.tokens[at+1:]) && !hasWord(within.tokens, targetWords)
 			c.direction, c.mood = directionOf(s.tokens, at), s.moodAt(at)
-			c.base, c.count = within.aside, counts && t.bare()
+			c.base, c.count, c.tabular = within.aside, counts && t.bare(), len(s.lead) > 0
 			c.rounded = j > 0 && slices.Contains(hedges, within.tokens[j-1].word)
 			s.describe(&c, clauses, i, j)
 			claims = append(claims, c)
 		}
 	}
 	return claims
+}
+
+var targetWords = []string{"target", "pt", "tp", "price_objective", "目标价"}
+
+func isPinned(after []token) bool {
+	next := slices.IndexFunc(after, func(t token) bool { return t.kind != wordToken })
+	return next >= 0 && after[next].kind == citationToken
 }
 
 func suggestsRate(t token) bool {
@@ -102,7 +112,7 @@ func citationsIn(tokens []token) (cited []int) {
 // describe finds the field, date and symbol of the number at place j of clause i.
 func (s sentence) describe(c *claim, clauses []clause, i, j int) {
 	within := clauses[i]
-	c.sense = senseOf(within.tokens)
+	c.sense, c.contract = senseOf(within.tokens), contractIn(within.tokens)
 	if about := topicOf(clauses, i); about < i {
 		topic := senseOf(clauses[about].tokens)
 		c.roles, c.fields = c.roles|topic.roles&(negative|falling|rising), c.fields|topic.fields&^barFields
@@ -116,24 +126,19 @@ func (s sentence) describe(c *claim, clauses []clause, i, j int) {
 		return
 	}
 	before := within.tokens[:j]
-	if j > 0 && !hasNumber(before) && (before[j-1].is(filler) || strings.Contains(s.text[before[j-1].end:c.start], ":")) {
-		if i == 0 {
-			c.subject = termsOf(before)
-		}
-		if !within.aside && !within.moves {
-			c.wording = wordingOf(s.tokens[subjectStart(clauses, i):within.first+j], within.tokens[j+1:])
-		}
+	c.wording = s.wordingAt(clauses, i, j)
+	if i == 0 && j > 0 && !hasNumber(before) && (before[j-1].is(filler) || strings.Contains(s.text[before[j-1].end:c.start], ":")) {
+		c.subject = termsOf(before)
 	}
-	c.latest = j >= 2 && len(c.hints) == 0 && slices.ContainsFunc(pairs(before), func(p [2]*token) bool {
-		return p[0].is(latest) && p[1].fields == fieldClose
-	})
-	c.present = speaksOfNow(before)
-	c.dates = datesOf(within)
+	c.present, c.dates = s.presenceIn(before), datesOf(within)
+	if c.present == lastClose && len(c.hints) > 0 {
+		c.present = untimed
+	}
 	if next := clauses[min(i+1, len(clauses)-1)]; len(c.dates) == 0 && j == len(within.tokens)-1 && next.aside && len(next.tokens) == 1 {
 		c.dates = datesOf(next) // 233.15 (Nov 3)
 	}
 	if len(c.dates) == 0 && !within.aside {
-		c.dates = leadingDates(clauses[:i])
+		c.dates = s.leadingDates(clauses[:i])
 	}
 	s.findSymbols(c, within, j)
 	if len(s.lead) > 0 && len(termsOf(s.tokens)) == 0 && i == 0 {
@@ -145,26 +150,6 @@ func (s sentence) describe(c *claim, clauses []clause, i, j int) {
 	c.dayPrice = len(c.dates) == 1 && c.dates[0].day != 0 && c.fields == 0 && c.decimals == 0 && j > 0 &&
 		slices.Contains([]string{"at", "was", "is", "为"}, before[j-1].word) && c.roles&(spans|rising|falling) == 0
 }
-
-// speaksOfNow reports whether words end as "trades at", "the current price is" and "现价" do.
-func speaksOfNow(before []token) (now bool) {
-	for _, t := range slices.Backward(before) {
-		switch {
-		case t.is(happened):
-			return false
-		case slices.Contains(presentWords, t.word):
-			now = true
-		case !t.is(filler) && !slices.Contains(priceWords, t.word):
-			return now
-		}
-	}
-	return now
-}
-
-var (
-	presentWords = []string{"trades", "trading", "current", "currently", "now", "today", "spot", "last", "latest", "现价", "当前", "目前", "最新"}
-	priceWords   = []string{"price", "share", "stock", "quote", "near", "股", "价", "格", "报"}
-)
 
 func pairs(tokens []token) (all [][2]*token) {
 	for i := 1; i < len(tokens); i++ {
@@ -178,7 +163,9 @@ func (s sentence) describeCell(c *claim) {
 	lead := senseOf(s.lead)
 	c.roles, c.fields = c.roles|lead.roles, c.fields|lead.fields
 	c.subject, c.wording = termsOf(s.lead), wordingOf(s.lead, nil)
-	c.present = slices.ContainsFunc(clausesOf(s.lead), func(heading clause) bool { return speaksOfNow(heading.tokens) })
+	for _, heading := range clausesOf(s.lead) {
+		c.present = max(c.present, s.presenceIn(heading.tokens))
+	}
 	if len(c.dates) == 0 {
 		for _, heading := range clausesOf(s.lead) {
 			c.dates = append(c.dates, datesOf(heading)...)
@@ -194,9 +181,12 @@ func datesOf(c clause) (dates []period) {
 }
 
 // leadingDates gives the date that opens a sentence or a clause, as in "On 3 November, …", which holds for what follows.
-func leadingDates(earlier []clause) []period {
+func (s sentence) leadingDates(earlier []clause) []period {
 	const opening = 3
 	for _, c := range slices.Backward(earlier) {
+		if s.tokens[c.first+len(c.tokens)].kind == stopToken {
+			return nil
+		}
 		if len(c.dates) == 0 {
 			continue
 		}
@@ -239,4 +229,9 @@ func (s sentence) symbolsIn(tokens []token) (symbols []string) {
 		}
 	}
 	return symbols
+}
+
+// gapAfter is the text between a token and the next. The ids of one citation share their place.
+func (s sentence) gapAfter(at int) string {
+	return s.text[s.tokens[at].end:max(s.tokens[at].end, s.tokens[at+1].start)]
 }

@@ -125,12 +125,17 @@ type pairing struct {
 // pairedDates reads "5, 6 and 7 in 2019, 2018 and 2017, respectively", by the places of its numbers.
 // A sentence with more than one list of dates, or of as many numbers, is left alone.
 func pairedDates(tokens []token) map[int]pairing {
-	end := slices.IndexFunc(tokens, func(t token) bool { return t.word == "respectively" })
+	end := slices.IndexFunc(tokens, func(t token) bool { return t.word == "respectively" || t.word == "分别" })
 	if end < 0 {
 		return nil
+	} else if tokens[end].word == "分别" { // which comes first
+		end = len(tokens)
 	}
 	dates, numbers := listsOf(tokens[:end], dateToken), listsOf(tokens[:end], numberToken)
 	if len(dates) != 1 || len(numbers) != 1 || len(dates[0]) != len(numbers[0]) {
+		return nil
+	}
+	if slices.ContainsFunc(tokens[max(dates[0][0]-2, 0):dates[0][0]], func(t token) bool { return t.is(compares) }) {
 		return nil
 	}
 	paired := map[int]pairing{}
@@ -147,7 +152,7 @@ func listsOf(tokens []token, kind tokenKind) (lists [][]int) {
 		switch {
 		case i < len(tokens) && tokens[i].kind == kind:
 			list = append(list, i)
-		case i < len(tokens) && (tokens[i].word == "," || tokens[i].word == "and" || tokens[i].word == "fiscal"):
+		case i < len(tokens) && slices.Contains([]string{",", "and", "fiscal", "、", "和", "及"}, tokens[i].word):
 		case len(list) > 1:
 			lists, list = append(lists, list), nil
 		default:
@@ -159,8 +164,13 @@ func listsOf(tokens []token, kind tokenKind) (lists [][]int) {
 
 // subjectStart goes back from a clause over those that have no number or verb of their own, as "salaries" before "and fees were".
 func subjectStart(clauses []clause, at int) int {
-	for at > 0 && clauses[at-1].numbers == 0 && senseOf(clauses[at-1].tokens).roles&(happened|states) == 0 {
+	for at > 0 && clauses[at-1].numbers == 0 && senseOf(clauses[at-1].tokens).roles&(happened|states) == 0 && !isCircumstance(clauses[at-1].tokens) {
 		at--
 	}
 	return clauses[at].first
+}
+
+// isCircumstance recognises "Driven by Asia," and "Excluding China,", which name something other than the subject.
+func isCircumstance(tokens []token) bool {
+	return tokens[0].is(compares) || hasWord(tokens[:min(len(tokens), 2)], []string{"by", "despite", "excluding", "including", "with", "thanks", "受", "除", "剔"})
 }

@@ -51,7 +51,7 @@ func step(c *claim, operands []*finding) (note, evidenceID string) {
 		func(f *finding) float64 { return f.value },
 	} {
 		signed := func(f *finding) float64 {
-			if f.claim.sign == minus || f.claim.sign == bracketed && !f.claim.base {
+			if f.claim.sign == minus || f.claim.sign == bracketed && f.claim.tabular && !f.claim.base {
 				return -size(f)
 			}
 			return size(f)

@@ -14,8 +14,9 @@ type label struct {
 	symbol   string
 	terms    []term
 	sense
-	date   period
-	scales scales
+	date     period
+	scales   scales
+	contract contract
 	// around is the rest of its sentence, or the heading of its part of a table.
 	around surroundings
 	// table is the label's table. Prose has none.
@@ -31,6 +32,7 @@ type surroundings struct {
 type table struct {
 	scales   scales // from its caption or headings
 	symbol   string
+	side     side          // of a chain of options
 	subjects map[term]bool // what each row and column is called
 	last     period        // its newest day
 }
@@ -44,7 +46,7 @@ var termSeed = maphash.MakeSeed()
 func termsOf(tokens []token) (terms []term) {
 	for i := range tokens {
 		if t := &tokens[i]; t.kind == wordToken && !t.is(filler) {
-			for word := range strings.SplitSeq(t.word, "_") {
+			for word := range strings.SplitSeq(usualName(t.word), "_") {
 				if stem := term(maphash.String(termSeed, stemOf(word))); !slices.Contains(terms, stem) {
 					terms = append(terms, stem)
 				}
@@ -55,6 +57,7 @@ func termsOf(tokens []token) (terms []term) {
 }
 
 // stemOf is enough to make one word of "liability" and "liabilities", or "amortised" and "amortization".
+// Snowball parts the second pair, and allocates for each of a filing's words.
 func stemOf(word string) string {
 	const shortest, kept = 3, 6
 	if lettersEnd(word, 0) < shortest {

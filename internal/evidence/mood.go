@@ -12,13 +12,14 @@ const (
 	neutral  mood = iota
 	recorded      // as something that happened or is so now
 	ownView       // as the author's target, assumption or estimate
+	presumed      // as the author's own, to judge by its place and tense
 	othersView
 )
 
 // moodAt lets the nearest telling word decide, so that "we target 260" does not excuse "it closed at 240.55".
 func (s sentence) moodAt(at int) mood {
 	found, cue := s.moodBefore(at)
-	if after := s.cueAfter(at); after > 0 && (found != recorded || after == at+1 && s.tokens[after].is(foreseen)) {
+	if after := s.cueAfter(at); after > 0 && (found != recorded || (after == at+1 || s.tokens[after-1].word == "的") && s.tokens[after].is(foreseen)) {
 		found, cue = ownView, after
 	}
 	if found == ownView && s.speaksForOthers(cue) {
@@ -30,18 +31,20 @@ func (s sentence) moodAt(at int) mood {
 	lead := senseOf(s.lead)
 	estimated := slices.ContainsFunc(s.lead, s.isEstimatedYear)
 	switch {
-	case lead.roles&current != 0 && !estimated:
+	case lead.roles&current != 0 && !estimated && (lead.roles&compares == 0 || !s.tokens[at].isRate()): // not "vs. current"
 		return recorded
-	case lead.roles&foreseen == 0 && !estimated && !s.foreseen && !slices.ContainsFunc(s.lead, isForecastHeading):
-		return neutral
 	case lead.roles&outsider != 0:
 		return othersView
+	case lead.roles&foreseen != 0 || estimated || s.stance == supposing || slices.ContainsFunc(s.lead, isForecastHeading):
+		return ownView
+	case s.looksAhead(at):
+		return presumed
 	}
-	return ownView
+	return neutral
 }
 
 func isForecastHeading(t token) bool {
-	return slices.Contains([]string{"expected", "assumed", "estimated", "implied", "bull", "base", "bear", "预计", "乐观", "中性", "悲观"}, t.word)
+	return slices.Contains(caseWords, t.word) || slices.Contains([]string{"expected", "assumed", "estimated", "proposed", "预计", "建议"}, t.word)
 }
 
 func (s sentence) isEstimatedYear(t token) bool {
@@ -59,6 +62,8 @@ func (s sentence) moodBefore(at int) (found mood, cue int) {
 			return neutral, i
 		case t.kind == numberToken:
 			passedNumber = true
+		case t.word == "对应": // what corresponds to a forecast is one too
+			passedNumber, passedVerb = true, false
 		case s.voicesView(i):
 			return ownView, i
 		case s.isCue(i), !passedVerb && s.namesCase(i):
@@ -68,7 +73,7 @@ func (s sentence) moodBefore(at int) (found mood, cue int) {
 			return ownView, i
 		case t.is(happened) && (i == 0 || s.tokens[i-1].word != "be"):
 			return recorded, i
-		case !passedNumber && (t.is(current) || t.word == "from" && i == at-1 && !s.opensRange(at)):
+		case !passedNumber && (t.is(current) && (t.word != "现价" || !s.tokens[at].isRate()) || t.word == "from" && i == at-1 && !s.opensRange(at)):
 			return recorded, i
 		case t.is(states) || t.word == "为":
 			passedVerb = true

@@ -16,6 +16,8 @@ func demoteNames(text string, tokens []token) {
 		switch {
 		case near.isYear():
 			t.kind, t.date = dateToken, period{year: int16(t.digits)}
+		case near.isStrike():
+			t.kind, t.word, t.roles = wordToken, text[t.start:t.end], strike
 		case near.isName():
 			t.kind, t.word = wordToken, strings.ToLower(text[t.start:t.end])
 		}
@@ -187,7 +189,7 @@ func (n neighbours) isParameter() bool {
 
 // isThreshold recognises the customary levels of an oscillator: "the overbought threshold of 70".
 func (n neighbours) isThreshold() bool {
-	return slices.Contains([]float64{20, 30, 50, 70, 80}, n.get(0).digits) && slices.ContainsFunc([]int{-3, -2, -1, 1, 2}, func(offset int) bool {
+	return slices.Contains([]float64{20, 30, 50, 70, 80}, n.get(0).digits) && slices.ContainsFunc([]int{-3, -2, -1, 1, 2, 3, 4}, func(offset int) bool {
 		return slices.Contains([]string{"overbought", "oversold", "threshold", "midline", "超"}, n.get(offset).word)
 	})
 }
@@ -211,6 +213,9 @@ func (n neighbours) endsName() bool {
 		return true
 	}
 	name := n.text[before.start:before.end]
+	if _, labels := skip(n.text, t.end, ":", "：", "**", " ("); t.digits < 5 && (labels || n.get(1) == &nothing) && before.is(foreseen|spans) {
+		return true // Target 1
+	}
 	opens := n.get(-2) == &nothing || n.get(-2).kind != wordToken
 	return len(name) > 2 && isUpper(name[0]) && !isUpper(name[1]) && before.sense == sense{} && t.digits < 1000 &&
 		(!opens || n.get(1).kind == wordToken && n.get(1) != &nothing && !n.get(1).is(splits|compares|loosens))

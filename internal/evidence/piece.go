@@ -18,20 +18,23 @@ type cell struct {
 	row, col int32 // in the piece's labels
 	length   uint8
 	ledger   ledgerKind
+	measured bool // no assumption of its calculation bears on it
 }
 
 // piece is the index of one piece of evidence.
 type piece struct {
 	research.Evidence
-	// kind is the best that a figure found here can be.
-	kind   research.FigureKind
-	cells  []cell
-	labels []label // the first is blank
+	// kind is the best that a figure found here can be, but for the calculation's own assumptions.
+	kind    research.FigureKind
+	assumed bool
+	cells   []cell
+	labels  []label // the first is blank
 	// sorted holds each cell's digits as a float32, above its place in cells.
 	sorted   []uint64
 	lines    []uint32 // where each begins
 	symbols  []string
 	fields   fields
+	last     period // its newest day
 	captions scales // stated anywhere in it
 	scales   scales // those, and its values' own
 }
@@ -74,6 +77,9 @@ func indexPiece(evidence research.Evidence) *piece {
 		l := &p.labels[i]
 		p.fields |= l.fields
 		p.captions |= l.scales
+		if l.date.day != 0 && l.date.order() > p.last.order() {
+			p.last = l.date
+		}
 		if l.table == nil {
 			continue
 		}

@@ -40,7 +40,7 @@ func (r *reader) readJSON(value []byte, offset int, s section) {
 	for tokens := json.NewTokenizer(value); tokens.Next() && !j.full(); {
 		top := &j.open[len(j.open)-1]
 		end := offset + len(value) - tokens.Remaining()
-		at := span{end - len(tokens.Value), end}
+		at, first := span{end - len(tokens.Value), end}, len(j.cells)
 		switch {
 		case tokens.Delim == '[' && j.readFlatArray(top, at.start):
 			for tokens.Delim != ']' {
@@ -58,11 +58,17 @@ func (r *reader) readJSON(value []byte, offset int, s section) {
 		case tokens.Value.Number():
 			j.readNumber(top, at)
 		}
+		for i := first; i < len(j.cells) && j.Basis != nil && len(j.open) > 1; i++ {
+			j.cells[i].measured = slices.Contains(j.Basis.Measured, j.open[1].key)
+		}
 	}
 	// A date or symbol holds for everything inside its object, wherever it stands among the members.
 	for i, at := range j.objects {
 		child, parent := &r.labels[at], &r.labels[j.parents[i]]
 		child.symbol, child.scales = cmp.Or(child.symbol, parent.symbol), cmp.Or(child.scales, parent.scales)
+		if len(child.terms) == 0 && !child.date.known() { // a row of a matrix
+			child.terms = parent.terms
+		}
 		if !child.date.known() {
 			child.date, child.dateText = parent.date, parent.dateText
 		}

@@ -1,6 +1,10 @@
 package evidence
 
-import "strings"
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
 
 // readProse indexes each number under the words of its clause.
 func (r *reader) readProse(s span) {
@@ -15,8 +19,12 @@ func (r *reader) readProse(s span) {
 	}
 	r.tokens = tokenize(r.tokens[:0], r.text, s.start, s.end)
 	for _, tokens := range sentencesOf(r.tokens) {
-		if hasNumber(tokens) {
-			r.readSentence(tokens)
+		for len(tokens) > 0 {
+			end := 1 + slices.IndexFunc(tokens, func(t token) bool { return t.kind == stopToken })
+			if end = cmp.Or(end, len(tokens)); hasNumber(tokens[:end]) {
+				r.readSentence(tokens[:end])
+			}
+			tokens = tokens[end:]
 		}
 	}
 }

@@ -19,6 +19,7 @@ type grid struct {
 	headings     []string
 	columns      []int32 // nil until the first row of values
 	symbolColumn int
+	strikeColumn int  // from 1
 	dated        bool // its rows are dates
 	interrupted  bool
 	ledger       ledger
@@ -206,14 +207,20 @@ func namesMeasure(text string, cells []span) bool {
 
 func (r *reader) readValues(g *grid) {
 	if g.columns == nil {
-		g.columns = make([]int32, len(g.headings))
+		g.columns, g.strikeColumn = make([]int32, len(g.headings)), 0
 		for i, heading := range g.headings {
 			column := r.newLabel(heading, g.table)
 			column.around = g.spanning
+			if strings.EqualFold(heading, "strike") {
+				g.strikeColumn = i + 1
+			}
 			g.columns[i] = r.addLabel(column)
 		}
 	}
 	row := r.rowLabel(g)
+	if at := g.strikeColumn - 1; at >= 0 && len(g.cells) == len(g.columns) && g.numeric[at] {
+		row.contract = contract{float32(g.values[at].digits), g.side}
+	}
 	if g.dated = g.dated || row.date.day != 0 && row.text == ""; g.dated && g.symbol == "" && g.symbolColumn < 0 && len(r.labels) == len(g.columns)+1 {
 		if symbol := r.fileSymbol(); symbol != "" {
 			g.symbol = r.declare(symbol)

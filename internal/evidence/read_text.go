@@ -12,6 +12,7 @@ import (
 // section is what the lines so far say about those to come.
 type section struct {
 	symbol string
+	side   side
 	scales scales
 	// scalesAge counts the lines of prose since the scale was stated.
 	scalesAge int
@@ -102,6 +103,7 @@ func (r *reader) readHeading(s *section, line span) {
 	if first, _, _ := strings.Cut(text, " "); looksLikeSymbol(first) && (r.Kind == research.EvidenceTool || strings.HasSuffix(text, ")")) {
 		*s = section{symbol: r.declare(first)}
 	}
+	s.side = sideOf(tokenize(r.scratch[:0], r.text, line.start, min(line.end, line.start+maxLabelBytes)))
 	r.readLine(s, line)
 }
 
@@ -148,7 +150,7 @@ func continuesName(text string, colon int) bool {
 }
 
 func (s *section) newTable() *table {
-	return &table{scales: s.scales, symbol: s.symbol, subjects: map[term]bool{}}
+	return &table{scales: s.scales, symbol: s.symbol, side: s.side, subjects: map[term]bool{}}
 }
 
 // fileSymbol reads the symbol in a name such as AAPL.csv.

@@ -21,7 +21,7 @@ func Read(text string) Report {
 	if !hasDigit(text) {
 		return Report{}
 	}
-	r := reportReader{Report: Report{text: text}}
+	r := reportReader{outline: outline{text: text}}
 	for start := 0; start < len(text); {
 		end := lineEnd(text, start)
 		for !r.inFence && wraps(text, span{start, end}) {
@@ -57,19 +57,19 @@ func wraps(text string, line span) bool {
 }
 
 type reportReader struct {
-	Report
-	group   int
-	inCode  bool // in a fenced program
-	inFence bool
-	// heading is the section's title, and intro the last line that is neither an item nor a row.
-	heading, intro span
-	headings       [][]token // of the table being read
-	tableScales    scales
-	tableStart     int // the first claim of the table just read, or -1
-	tableCited     []int
+	outline
+	claims      []claim
+	group       int
+	inCode      bool // in a fenced program
+	inFence     bool
+	headings    [][]token // of the table being read
+	tableScales scales
+	tableStance stance
+	// blockStart is the first claim of the table or list just read.
+	blockStart int
+	inList     bool
+	tableCited []int
 }
-
-func (r *reportReader) tokens(s span) []token { return tokenize(nil, r.text, s.start, s.end) }
 
 func (r *reportReader) readLine(line span) {
 	text := r.text[line.start:line.end]
@@ -85,15 +85,18 @@ func (r *reportReader) readLine(line span) {
 		r.readRow(line)
 		return
 	}
-	if r.headings != nil {
-		r.closeTable(line)
-	}
 	item := strings.IndexByte("-*+", text[0]) >= 0 && strings.HasPrefix(text[1:], " ") || isDigit(text[0]) && strings.HasPrefix(text[digitsEnd(text, 0):], ". ")
+	if text[0] == '#' {
+		r.enter(line)
+	} else if r.headings != nil || r.inList && !item {
+		r.citeBlock(line)
+	}
+	if item && !r.inList {
+		r.blockStart = len(r.claims)
+	}
+	r.headings, r.inList = nil, item
 	if hasDigit(text) {
 		r.readProse(line, item)
-	}
-	if text[0] == '#' {
-		r.heading = line
 	}
 	if !item {
 		r.intro = line
@@ -107,36 +110,26 @@ func (r *reportReader) isRule(at int) bool {
 	return strings.Contains(next, "--") && strings.Trim(next, "|-: \r") == ""
 }
 
-// caption gives the tokens of the line that introduces a list or a table.
-func (r *reportReader) caption() []token {
-	const longest = 300
-	text := strings.TrimRight(r.text[r.intro.start:r.intro.end], "*")
-	if len(text) > longest || len(text) > longest/3 && !endsWithAny(text, ":", "：") {
-		return nil
-	}
-	return r.tokens(r.intro)
-}
-
-// underForecastHeading reports whether a list or table is announced as assumptions or scenarios.
-func (r *reportReader) underForecastHeading() bool {
-	announces := func(t token) bool {
-		return slices.Contains([]string{"assumption", "assumptions", "assume", "scenario", "scenarios", "forecast", "forecasts", "projections",
-			"targets", "sensitivity", "outcomes", "mind", "would", "triggers", "invalidation", "sizing", "allocation", "假设", "情景", "预测", "仓位"}, t.word)
-	}
-	tokens := append(r.caption(), r.tokens(span{r.heading.start, min(r.heading.end, r.heading.start+maxLabelBytes)})...)
-	return slices.ContainsFunc(tokens, announces) && senseOf(tokens).roles&outsider == 0
-}
+// maxNearby bounds the citations of a paragraph that each of its figures is tried against.
+const maxNearby = 8
 
 func (r *reportReader) readProse(line span, item bool) {
 	first := len(r.claims)
 	tokens := r.tokens(line)
-	foreseen := item && r.underForecastHeading()
+	if !hasNumber(tokens) {
+		return
+	}
+	stance := r.lineStance(line, tokens, item)
 	for _, tokens := range sentencesOf(tokens) {
 		r.group++
-		r.add(sentence{text: r.text, tokens: tokens, foreseen: foreseen})
+		r.add(sentence{text: r.text, tokens: tokens, stance: stance})
 	}
-	if item && len(r.claims) > first {
+	if item {
 		r.lend(first, citationsIn(r.caption()))
+	}
+	nearby := citationsIn(append(r.tokens(r.heading), tokens...))
+	for i := first; i < len(r.claims); i++ {
+		r.claims[i].nearby = nearby[:min(len(nearby), maxNearby)]
 	}
 }
 
@@ -170,82 +163,14 @@ func (r *reportReader) lend(first int, cited []int) {
 	}
 }
 
-func (r *reportReader) readRow(line span) {
-	const longestHeading = 30
-	cells := split(nil, r.text, line, "|")
-	row := make([][]token, len(cells))
-	for i, c := range cells {
-		row[i] = r.tokens(c)
+// citeBlock lets a line with citations and no figure, such as "Source: [E1]", cite the table or list above it.
+func (r *reportReader) citeBlock(next span) {
+	const longest = 200
+	text := strings.TrimRight(r.text[next.start:next.end], "*")
+	if len(text) > longest || !hasDigit(text) || endsWithAny(text, ":", "：") {
+		return
 	}
-	r.group++
-	first, opens := len(r.claims), r.headings == nil
-	if opens {
-		r.headings, r.tableStart = make([][]token, len(row)), first
-		r.tableScales = scalesIn(r.text[r.intro.start:r.intro.end]) | scalesIn(r.text[cells[0].start:cells[0].end])
-		r.tableCited = citationsIn(r.caption())
-	}
-	var names []token // of the row
-	for i, tokens := range row {
-		if len(tokens) <= longestHeading && len(names) <= longestHeading &&
-			(i == 0 || len(tokens) == 1 && (tokens[0].kind == dateToken || looksLikeSymbol(r.text[cells[i].start:cells[i].end]))) {
-			names = append(names, tokens...)
-		}
-	}
-	foreseen, rowScales := r.underForecastHeading(), scalesIn(r.text[cells[0].start:cells[0].end])
-	for i, tokens := range row {
-		var heading []token
-		if i < len(r.headings) {
-			heading = r.headings[i]
-		}
-		if i == 0 && numbersRow(heading, tokens) {
-			continue
-		}
-		from := len(r.claims)
-		s := sentence{text: r.text, foreseen: foreseen, lead: slices.Concat(heading, []token{{kind: pauseToken}}, names)}
-		for _, s.tokens = range sentencesOf(tokens) {
-			r.add(s)
-		}
-		r.applyHeadings(from, heading, names, rowScales)
-		if opens && len(tokens) <= longestHeading {
-			r.headings[i] = tokens
-		}
-	}
-	r.lend(first, citationsIn(slices.Concat(row...)))
-	r.lend(first, r.tableCited)
-}
-
-// numbersRow reports whether a first cell only counts the rows.
-func numbersRow(heading, tokens []token) bool {
-	return len(tokens) == 1 && tokens[0].bare() && tokens[0].digits < 100 &&
-		(len(heading) == 0 || heading[0].is(naming) || heading[0].word == "priority" || heading[0].word == "序")
-}
-
-// applyHeadings gives a cell's figures the citation, scale and percent sign that their headings state.
-func (r *reportReader) applyHeadings(first int, heading, names []token, rowScales scales) {
-	r.lend(first, citationsIn(heading))
-	stated := rowScales
-	if len(heading) > 0 {
-		stated |= scalesIn(r.text[heading[0].start:heading[len(heading)-1].end])
-	}
-	if stated == 0 {
-		stated = r.tableScales
-	}
-	rate := (senseOf(heading).roles|senseOf(names).roles)&percentage != 0
-	for i := first; i < len(r.claims); i++ {
-		switch c := &r.claims[i]; {
-		case c.scale != 0 || c.unit != plain:
-		case rate && c.currency == noCurrency:
-			c.unit = percent
-		default:
-			c.implied = stated
-		}
-	}
-}
-
-// closeTable lets a line such as "Source: [E1]" cite the table above it.
-func (r *reportReader) closeTable(next span) {
-	r.headings = nil
-	if _, found := skip(strings.ToLower(strings.TrimLeft(head(r.text[next.start:next.end], 20), "*_(> ")), 0, "source", "data", "[e", "来源", "数据来源"); found {
-		r.lend(r.tableStart, citationsIn(r.tokens(next)))
+	if tokens := r.tokens(next); !hasNumber(tokens) || hasWord(tokens[:1], []string{"source", "sources"}) {
+		r.lend(r.blockStart, citationsIn(tokens))
 	}
 }

@@ -25,6 +25,25 @@ const maxWords = 32
 
 func (s wordSet) count() int { return bits.OnesCount32(uint32(s)) }
 
+// wordingAt finds what the number at place j of clause i is said of. Only a clause's first number, and the ends of its move, have a subject.
+func (s sentence) wordingAt(clauses []clause, i, j int) wording {
+	topic := topicOf(clauses, i)
+	if hasNumber(clauses[i].tokens[:j]) || clauses[topic].aside {
+		return wording{}
+	}
+	subject := s.tokens[subjectStart(clauses, topic) : clauses[i].first+j]
+	if end := slices.IndexFunc(subject, func(t token) bool { return t.kind == numberToken }); end >= 0 {
+		subject = subject[:end]
+	}
+	if last := len(subject) - 1; last > 0 && (subject[last].is(happened|states|rising|falling) || isPast(subject, last)) {
+		subject = subject[:last]
+	}
+	if !slices.ContainsFunc(subject, func(t token) bool { return t.kind == wordToken && !t.is(filler|splits|changes|rising|falling|shifts) }) {
+		return wording{} // "up 5% on the year" goes on about something else
+	}
+	return wordingOf(subject, clauses[i].tokens[j+1:])
+}
+
 func wordingOf(subject, rest []token) (w wording) {
 	w.add(subject)
 	w.subject = 1<<len(w.words) - 1
@@ -34,6 +53,9 @@ func wordingOf(subject, rest []token) (w wording) {
 
 func (w *wording) add(tokens []token) {
 	for i := range tokens {
+		if tokens[i].is(splits) || tokens[i].word == "day" { // of "50-day"
+			continue
+		}
 		for _, t := range termsOf(tokens[i : i+1]) {
 			if len(w.words) < maxWords && !slices.ContainsFunc(w.words, func(known word) bool { return known.term == t }) {
 				w.words = append(w.words, word{t, tokens[i].fields})
@@ -67,7 +89,7 @@ const rivalReach = 100
 // rivalOf finds a neighbour with another value that the sentence plainly speaks of instead:
 // it has every word of the clause that the match has, and more, and three quarters of the subject.
 func (l *Library) rivalOf(c *claim, m match) (rival entry) {
-	if m.isBar() || m.piece.Kind == research.EvidenceCalculation {
+	if m.isBar() {
 		return rival
 	}
 	w := c.wording
@@ -105,15 +127,48 @@ func (l *Library) rivalOf(c *claim, m match) (rival entry) {
 
 // mayMean keeps to rivals of the match's own sort, whose row the sentence names for the most part.
 func (c *claim) mayMean(rival, match entry) bool {
+	if match.piece.Kind == research.EvidenceCalculation { // its values are of every sort, and have no units
+		const alike = 5
+		if rival.digits > match.digits*alike || match.digits > rival.digits*alike {
+			return false
+		} else if rival.row == match.row {
+			return true
+		}
+	}
 	named := c.wording.in(rival.row.terms, 0)
 	if own := c.wording.in(match.row.terms, 0); match.row.table != nil && own != 0 && own.count() == len(match.row.terms) && (rival.row.table == nil || named&own != own) {
 		return false // only "cost of sales" can outdo a row called "sales"
 	}
 	if rival.row.table == nil {
-		return rival.unit == c.unit && (rival.currency == noCurrency) == (c.currency == noCurrency)
+		// A clause about how much something moved does not say how much it was.
+		moves := rival.row.roles != 0 && c.roles&(rising|falling|changes) == 0
+		return !moves && rival.unit == c.unit && (rival.currency == noCurrency) == (c.currency == noCurrency)
 	}
 	if c.isRate() && !rival.isRate() && (match.isRate() || rival.row.table != match.row.table || rival.col != match.col) {
 		return false
 	}
 	return len(rival.row.terms) == 0 || named.count()*2 > len(rival.row.terms)
+}
+
+// namesOtherRow reports whether the figure is said of exactly what another row or column of the table is called.
+func (c *claim) namesOtherRow(e entry) bool {
+	if len(c.subject) == 0 || e.row.table == nil || c.isRate() && e.is(percentage|changes) || e.piece.Kind == research.EvidenceCalculation {
+		return false
+	}
+	subject := subjectOf(c.subject)
+	if !e.row.table.subjects[subject] {
+		return c.namesSiblingRow(e)
+	}
+	row, column := subjectOf(e.row.terms), subjectOf(e.column.terms)
+	return row+column != 0 && subject != row && subject != column && subject != row+column
+}
+
+// namesSiblingRow reports whether the subject ends in the name of a row like the cell's own: "the number of Hindi films", for Tamil films.
+func (c *claim) namesSiblingRow(e entry) bool {
+	own := e.row.terms
+	if len(own) < 2 || len(own) > len(c.subject) || !slices.ContainsFunc(own, func(t term) bool { return !slices.Contains(c.terms, t) }) {
+		return false
+	}
+	name := c.subject[len(c.subject)-len(own):]
+	return name[len(own)-1] == own[len(own)-1] && e.row.table.subjects[subjectOf(name)] && subjectOf(name) != subjectOf(e.column.terms)
 }

@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"math"
+	"slices"
 
 	"bullpen/internal/research"
 )
@@ -34,8 +35,8 @@ func (m match) betterThan(other match) bool {
 		return true
 	case m.affinity != other.affinity:
 		return m.affinity > other.affinity
-	case m.piece.kind != other.piece.kind:
-		return kindRanks[m.piece.kind] > kindRanks[other.piece.kind]
+	case m.kind() != other.kind():
+		return kindRanks[m.kind()] > kindRanks[other.kind()]
 	case m.exact() != other.exact():
 		return m.exact()
 	}
@@ -93,48 +94,31 @@ func (l *Library) search(c *claim, pieces []*piece, most int) (f findings) {
 	return f
 }
 
-const (
-	// maxChance is how likely an invented figure may be to find a cell as good, for a match to count without a citation.
-	maxChance = 0.1
-	// nearby is the share of a figure, on either side of it, within which an invented one might as well have fallen.
-	nearby = 0.05
-	// samples bounds the neighbours that are weighed; the rest are taken to be like them.
-	samples = 32
-)
-
-// beatsChance reports whether an invented figure as precise as this one would seldom match as well.
-// That chance is the share of the figure's neighbourhood that rounds to a cell with at least the match's affinity.
-func (l *Library) beatsChance(c *claim, m match, pieces []*piece) bool {
-	size := c.size()
-	if size == 0 {
-		return m.affinity > 0
+// affinity grows with what the sentence and the cell's labels both name.
+func (l *Library) affinity(c *claim, e entry) (score int) {
+	for _, date := range c.hints {
+		if e.row.date.known() && date.agrees(e.row.date) || e.column.date.known() && date.agrees(e.column.date) {
+			score = max(score, 1+3*min(int(date.day), 1))
+		}
 	}
-	share := c.tolerance() / (size * nearby)
-	// A cell that the sentence names is no accident, and so is not its own rival.
-	rivals := float64(1 - min(m.affinity, 1))
-	var buffer [16]reading
-	for _, p := range pieces {
-		for _, r := range c.readings(p, buffer[:0]) {
-			reach := max(r.digits*nearby, 3*r.slack)
-			keys := p.between(r.digits-reach, r.digits+reach)
-			step := max(len(keys)/samples, 1)
-			for i := 0; i < len(keys); i += step {
-				e := p.entry(keys[i])
-				if e.digits != m.digits && c.readsAs(e, r) && l.contradicts(c, e) == "" && l.affinity(c, e) >= m.affinity {
-					if rivals += float64(step) * r.digits * nearby / reach; rivals*share >= maxChance {
-						return false
-					}
-				}
+	if c.namedFields()&e.fields() != 0 {
+		score += 2
+	}
+	if len(c.symbols) > 0 && slices.Contains(c.symbols, l.symbolOf(e)) {
+		score++
+	}
+	if c.contract.strike != 0 && c.contract.strike == e.row.contract.strike {
+		score += 3
+	}
+	if c.roles&current != 0 && e.row.table != nil && e.row.date.day != 0 && e.row.date == e.row.table.last {
+		score += 2
+	}
+	for _, named := range [][]term{e.row.terms, e.column.terms} {
+		for _, t := range named {
+			if slices.Contains(c.terms, t) {
+				score++
 			}
 		}
 	}
-	return rivals*share < maxChance
-}
-
-// tooSlight reports whether a citation is not enough: two rounded digits will fit some value of any long table,
-// so the sentence must also name something of the cell.
-func (m match) tooSlight(c *claim) bool {
-	const short = 20 // values
-	named := m.affinity > 0 || c.fields&m.fields() != 0 || c.direction != 0 && m.is(changes)
-	return c.significant() <= 2 && !m.exact() && !c.rounded && !named && len(m.piece.cells) > short
+	return score
 }

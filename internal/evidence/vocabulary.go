@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"cmp"
 	"strings"
 	"sync"
 )
@@ -31,6 +32,7 @@ const (
 	unscaled                    // a row that a table's scale may not cover
 	percentage                  // a row or column of percentages
 	changes                     // a row or column of changes
+	strike                      // a number that names an option
 	phrase                      // begins an entry of several words
 )
 
@@ -92,11 +94,11 @@ var roleWords = map[role]string{
 		contraction contracted underperformed lagged trailed decay worst 亏损 亏 流出 回撤 负 支出`,
 	positive: `profit earned surplus inflow positive 盈利 流入`,
 	foresees: `expect expects expecting anticipate assume assumes assuming assumed estimate estimates estimated forecast forecasts
-		project projects projected targeting will would could may might should if we_see we_model we_value we_think we_believe we_use
+		project projects projected targeting will would could may might should if unless we_see we_model we_value we_think we_believe we_use
 		recommend suggest propose allocate buy sell trim enter accumulate limit cap_the implies implied implying worth expected likely
 		on_track_to set_to poised_to take_profits cut_the_position risk_no_more risk_at_most
 		给予 测算 我们判断 明年 我们上调 我们下调 可在 逢低 逢高 或 料 看向
-		预计 预期 预测 假设 假定 估计 预估 有望 或将 将 若 如果 建议 看至 看到 跌破 突破`,
+		预计 预期 预测 假设 假定 估计 预估 有望 或将 将 若 如果 一旦 失守 建议 看至 看到 跌破 突破`,
 	foreseen: `target targets stop stops stop_loss take_profit entry exit assumption assumptions estimate estimates est forecast forecasts
 		projection projections projected scenario scenarios bull_case base_case bear_case fair_value intrinsic_value dcf probability likelihood odds chance pt
 		confidence conviction upside downside position position_size sizing allocation invalidation price_objective tp discount_rate wacc terminal_growth
@@ -104,9 +106,10 @@ var roleWords = map[role]string{
 	happened: `was were had closed opened traded reported posted earned rose fell grew dropped declined increased decreased gained lost
 		held reached came stood ended finished totaled totalled amounted recorded generated delivered paid climbed jumped peaked
 		touched beat missed 收于 收报 报收 实现 录得 同比`,
-	states:   `is are has have stands trades sits remains yields`,
-	current:  `last latest current currently trailing ttm today yesterday now actual historical spot 当前 目前 现价 最新 昨日 去年`,
-	outsider: `consensus analysts street management guidance guided guides company_expects broker brokers economists 一致预期 市场预期 普遍预期 管理层 指引 券商 机构`,
+	states:  `is are has have stands trades sits remains yields`,
+	current: `last latest current currently trailing ttm today yesterday now actual historical spot 当前 目前 现价 最新 昨日 去年`,
+	outsider: `consensus analysts street management guidance guided guides company_expects broker brokers economists are_pricing is_pricing pricing_in priced_in prices_in market_implied
+		一致预期 市场预期 普遍预期 管理层 指引 券商 机构`,
 	naming: `nasdaq russell csi ftse nikkei stoxx dax cac asx kospi nifty sse topix msci fortune dow section item note notes table figure fig
 		chart exhibit appendix page pages p pp phase tier series rule form step stage part chapter article asc asu ifrs ias topic basel
 		no top bottom rank round wave option scenario case task layer version iphone windows model line row rows point risk week day
@@ -122,9 +125,9 @@ var roleWords = map[role]string{
 
 var fieldWords = map[fields]string{
 	fieldOpen:              `open opened opening 开盘 开盘价`,
-	fieldHigh:              `high highs 最高 最高价`,
-	fieldLow:               `low lows 最低 最低价`,
-	fieldClose:             `close closed closes closing settled finished 收盘 收盘价 收于 收报 报收`,
+	fieldHigh:              `high highs highest_close 最高 最高价`,
+	fieldLow:               `low lows lowest_close 最低 最低价`,
+	fieldClose:             `highest_close lowest_close close closed closes closing settled finished 收盘 收盘价 收于 收报 报收`,
 	fieldVolume:            `volume volumes vol 成交量`,
 	fieldRevenue:           `revenue revenues sales top_line 营业收入 营业总收入 营收 收入`,
 	fieldGrossProfit:       `gross_profit gross_margin 毛利 毛利润`,
@@ -133,7 +136,7 @@ var fieldWords = map[fields]string{
 	fieldEBITDA:            `ebitda`,
 	fieldPerShare:          `eps per_share a_share per_diluted 每股收益 每股`,
 	fieldFreeCashFlow:      `free_cash_flow fcf 自由现金流`,
-	fieldOperatingCashFlow: `operating_cash_flow 经营现金流`,
+	fieldOperatingCashFlow: `operating_cash_flow 经营现金流 经营性现金流`,
 	fieldMarketCap:         `market_cap market_capitalization market_capitalisation 市值`,
 	fieldAssets:            `assets 总资产`,
 	fieldLiabilities:       `liabilities 总负债`,
@@ -142,6 +145,26 @@ var fieldWords = map[fields]string{
 	fieldNetMargin:         `net_margin net_margins profit_margin 净利率`,
 	marginFields:           `margin margins 利润率`,
 	profitFields:           `profit profits earnings income earned 利润`,
+}
+
+// synonyms gives the names that the data and calculation tools use for what reports call otherwise.
+var synonyms = sync.OnceValue(func() map[string]string {
+	names := map[string]string{}
+	for pair := range strings.FieldsSeq(`moving_average=sma ma=sma dma=sma 均线=sma 上轨=upper 中轨=middle 下轨=lower dif=macd_line dea=signal_line 柱状图=histogram
+		iv=implied_volatility 隐含波动率=implied_volatility 波动率=volatility oi=open_interest cvar=expected_shortfall dd=drawdown 回撤=drawdown
+		夏普=sharpe 胜率=win_rate won=win uncorrelated=correlation 相关系数=correlation 扣非=adjusted 扣除非=adjusted 市盈率=pe 净资产收益率=roe 资产负债率=liabilities_assets`) {
+		word, name, _ := strings.Cut(pair, "=")
+		names[word] = name
+	}
+	return names
+})
+
+// usualName also parts an average from its window, as in MA20.
+func usualName(word string) string {
+	if at := lettersEnd(word, 0); at < len(word) && strings.HasSuffix(word[:at], "ma") && digitsEnd(word, at) == len(word) {
+		return usualName(word[:at]) + "_" + word[at:]
+	}
+	return cmp.Or(synonyms()[word], word)
 }
 
 var vocabulary = sync.OnceValue(func() map[string]sense {
@@ -165,6 +188,10 @@ var vocabulary = sync.OnceValue(func() map[string]sense {
 	add(`operating_profit net_profit`, sense{roles: positive})
 	add(`per_share 每股收益`, sense{roles: unscaled})
 	add(`市场预期 普遍预期 一致预期`, sense{roles: foresees})
+	add(`对应 计划 展望 未来 乐观 中性 悲观 基准 认购 认沽 看涨 看跌`, sense{})
+	for word := range synonyms() {
+		add(word, sense{})
+	}
 	add(`公司`, sense{roles: filler})
 	add(`as_of 截至 respectively 分别`, sense{roles: filler})
 	return senses

@@ -8,6 +8,8 @@ type Basis struct {
 	Evidence []string `json:"evidence,omitempty"`
 	// Operands are the numbers that the model typed.
 	Operands []Operand `json:"operands,omitempty"`
+	// Measured names the members of the result that no assumption bears on.
+	Measured []string `json:"measured,omitempty"`
 }
 
 // Untraced reports whether a typed fact was found in no evidence. A nil basis has none.

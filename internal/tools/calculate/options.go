@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"bullpen/internal/quant"
 	"bullpen/internal/tools"
@@ -92,6 +93,9 @@ func payoffTool() tools.Tool {
 			}
 			for _, leg := range args.Legs {
 				position.Legs = append(position.Legs, quant.Leg{Kind: word(leg.OptionType, ""), Strike: leg.Strike, Quantity: leg.Quantity, Premium: leg.Premium})
+			}
+			if !slices.ContainsFunc(args.Legs, func(leg legArgs) bool { return leg.Premium == nil }) {
+				c.basis.Measured = []string{"summary", "leg_premiums", "expiry_curve"} // volatility only prices a leg that has no premium
 			}
 			p, err := position.Payoff()
 			c.conventions.Method = optionsMethod + " Results are after the entry commission; max_loss is the worst one, so a loss is negative. The scenario grid moves price and volatility today."

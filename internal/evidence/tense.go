@@ -1,0 +1,102 @@
+package evidence
+
+import (
+	"slices"
+	"strings"
+)
+
+// looksAhead reports whether a figure with no forecast word before it is still the author's own:
+// its sentence states no fact, and is a plan, an order, a condition or about the future.
+func (s sentence) looksAhead(at int) bool {
+	before, after := s.clauseAround(at)
+	if slices.ContainsFunc(after, func(t token) bool { return t.word == "would" }) && hasWord(before, []string{"a", "an", "any", "each", "every"}) &&
+		!slices.ContainsFunc(before, func(t token) bool { return t.is(states | happened | outsider) }) {
+		return true // a drop of 30% would cost
+	}
+	if s.isGiven(at) || s.statesFact(at, len(after)) {
+		return false
+	}
+	return s.stance != noStance || s.givesOrder(at) || speaksAsAuthor(before) || speaksOfFuture(before) || speaksOfFuture(after) ||
+		len(before) > 0 && before[len(before)-1].is(compares|loosens) && hasWord(after, modals)
+}
+
+var modals = []string{"would", "could", "should", "will", "may", "might", "将"}
+
+// clauseAround gives the tokens on either side of a place, as far as the nearest mark or conjunction.
+func (s sentence) clauseAround(at int) (before, after []token) {
+	parts := func(t *token) bool { return t.kind >= pauseToken || t.is(splits) }
+	start, end := at, at+1
+	for start > 0 && !parts(&s.tokens[start-1]) {
+		start--
+	}
+	for end < len(s.tokens) && !parts(&s.tokens[end]) {
+		end++
+	}
+	return s.tokens[start:at], s.tokens[at+1 : end]
+}
+
+// isGiven recognises a figure that the sentence takes as known: "its 58% margin", "a backlog of $6.3 billion".
+func (s sentence) isGiven(at int) bool {
+	return at > 0 && slices.Contains([]string{"the", "its", "their", "s", "of"}, s.tokens[at-1].word)
+}
+
+// statesFact looks for a verb of the past or present, or another's voice, up to the end of a figure's clause.
+func (s sentence) statesFact(at, rest int) bool {
+	for i := at + rest; i >= 0 && s.tokens[i].kind != stopToken; i-- {
+		t := &s.tokens[i]
+		// "We are" may go on to a view, and "in yields" is no verb.
+		verb := i == 0 || !isAuthor(&s.tokens[i-1]) && !slices.Contains([]string{"in", "on", "of", "the"}, s.tokens[i-1].word)
+		if t.is(happened|outsider|current) || t.is(states) && verb || i < at && (isPast(s.tokens, i) || t.word == "为" || t.word == "that" || givesReason(s.tokens, i)) {
+			return true
+		}
+	}
+	return false
+}
+
+// isPast tells "contributed 4.6" and "slowed to" from "adjusted margin".
+func isPast(tokens []token, at int) bool {
+	word := tokens[at].word
+	return len(word) > len("need") && strings.HasSuffix(word, "ed") && !strings.HasSuffix(word, "eed") &&
+		(at+1 == len(tokens) || tokens[at+1].kind == numberToken || tokens[at+1].is(filler|loosens|rising|falling))
+}
+
+var orders = []string{"add", "keep", "hold", "buy", "sell", "trim", "cut", "reduce", "raise", "take", "wait", "watch", "use", "set", "place", "move", "trail",
+	"scale", "hedge", "avoid", "roll", "cap", "size", "start", "stay", "consider", "look", "aim", "maintain", "rebalance", "fade", "cover", "reassess"}
+
+// givesOrder recognises "Keep 10% in cash": an imperative has no subject before it.
+func (s sentence) givesOrder(at int) bool {
+	for i := at - 1; i >= 0; i-- {
+		t := &s.tokens[i]
+		opens := i == 0 || s.tokens[i-1].kind >= pauseToken || s.tokens[i-1].word == "then" || strings.Contains(s.gapAfter(i-1), ":")
+		if opens && slices.Contains(orders, t.word) && !strings.ContainsAny(s.gapAfter(i), ":-") {
+			return true
+		}
+		if t.kind == stopToken {
+			break
+		}
+	}
+	return false
+}
+
+// speaksAsAuthor recognises a clause of "we" or "I" with any verb but one that reports.
+func speaksAsAuthor(clause []token) bool {
+	return hasWord(clause, []string{"we", "i"}) &&
+		!hasWord(clause, []string{"note", "notice", "observe", "find", "count", "calculate", "compute", "measure", "highlight", "flag", "like", "hold", "own", "have", "rate"})
+}
+
+func speaksOfFuture(tokens []token) bool {
+	for i, t := range tokens {
+		rest := tokens[i+1 : min(i+3, len(tokens))]
+		switch t.word {
+		case "未来":
+			return true
+		case "next", "coming":
+			return hasWord(rest, []string{"year", "years", "quarter", "quarters", "months", "weeks"})
+		case "by":
+			if len(rest) > 0 && rest[0].kind == dateToken || hasWord(rest, []string{"end", "mid"}) {
+				return true
+			}
+		}
+	}
+	return false
+}
