@@ -17,7 +17,10 @@ import (
 // MaxValueLength is the most characters that a variable may hold.
 const MaxValueLength = 20_000
 
-const maxSymbolLength = 40
+const (
+	maxSymbolLength = 40
+	maxFilledBytes  = 32 << 20
+)
 
 // Bind checks the values supplied for a run and applies the defaults. Its error names every problem.
 // An optional variable with no value is left out of the result.
@@ -43,6 +46,9 @@ func (p *Preset) Bind(supplied research.Vars) (research.Vars, error) {
 			problem += " (" + strings.TrimPrefix(advice, "; ") + ")"
 		}
 		problems = append(problems, problem)
+	}
+	if p.filledBytes(bound) > maxFilledBytes {
+		problems = append(problems, fmt.Sprintf("with these values the team's prompts would be larger than %d MiB together; attach long material as a file", maxFilledBytes>>20))
 	}
 	if len(problems) > 0 {
 		return nil, research.Errorf(research.FaultInvalid, "%s", strings.Join(problems, "; "))

@@ -64,3 +64,10 @@ func TestFill(t *testing.T) {
 	assert.True(t, UsesUpstream("a {upstream_context}"))
 	assert.False(t, UsesUpstream("a {{upstream_context}}"))
 }
+
+func TestFill_CannotMultiplyItsInputWithoutBound(t *testing.T) {
+	p := valid(t, "agents: [{id: a}]\nvariables: [{name: v}]\ntasks: [{id: t, agent_id: a, prompt_template: '"+strings.Repeat("{v}", 2000)+"'}]")
+	_, err := p.Bind(research.Vars{"v": strings.Repeat("a", MaxValueLength)})
+	require.ErrorContains(t, err, "larger than 32 MiB together")
+	assert.Equal(t, "REPORTS, the reports above", p.Fill("{upstream_context}, {upstream_context}", nil, "REPORTS"))
+}

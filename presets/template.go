@@ -13,6 +13,8 @@ import (
 const (
 	upstreamName = "upstream_context"
 	notSpecified = "not specified"
+	// upstreamAgain stands for a second {upstream_context}, since the window has room for the reports once.
+	upstreamAgain = "the reports above"
 )
 
 // placeholder is an identifier in braces. A literal one is in double braces.
@@ -68,7 +70,7 @@ func (p *Preset) Fill(template string, vars research.Vars, upstream string) stri
 		case at.literal:
 			value = "{" + at.name + "}"
 		case at.name == upstreamName:
-			value = upstream
+			value, upstream = upstream, upstreamAgain
 		case p.declares(at.name):
 			value = cmp.Or(vars[at.name], notSpecified)
 		default:
@@ -80,6 +82,23 @@ func (p *Preset) Fill(template string, vars research.Vars, upstream string) stri
 	}
 	filled.WriteString(template[copied:])
 	return filled.String()
+}
+
+// filledBytes is about the size of all the prompts with the values in them.
+func (p *Preset) filledBytes(vars research.Vars) (total int) {
+	add := func(template string) {
+		total += len(template)
+		for at := range placeholders(template) {
+			total += len(vars[at.name])
+		}
+	}
+	for _, agent := range p.Agents {
+		add(agent.SystemPrompt)
+	}
+	for _, task := range p.Tasks {
+		add(task.PromptTemplate)
+	}
+	return total
 }
 
 func (p *Preset) declares(name string) bool {

@@ -90,7 +90,7 @@ func (w *workbook) cellText(c cell) string {
 	case c.Type == "inlineStr":
 		return c.Inline.String()
 	case c.Type == "s" && err == nil && number >= 0 && number < float64(len(w.strings)):
-		return w.strings[int(number)].String()
+		return w.strings[int(number)]
 	case c.Type == "s" && c.Value != "":
 		return "#MISSING TEXT"
 	case w.isUncalculated(c):

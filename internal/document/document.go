@@ -12,7 +12,7 @@ import (
 )
 
 // MaxTextBytes bounds the text that is taken from one document.
-const MaxTextBytes = 128 << 20
+const MaxTextBytes = 64 << 20
 
 var errTooLong = fmt.Errorf("it holds more than %d MiB of text", MaxTextBytes>>20)
 

@@ -4,20 +4,17 @@ import (
 	"archive/zip"
 	"bytes"
 	"encoding/csv"
-	"encoding/xml"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"path"
 	"strings"
 )
 
-// The limits on a workbook. The last two are Excel's own.
+// These are Excel's own limits.
 const (
-	maxUnzippedBytes = 512 << 20
-	maxRows          = 1 << 20
-	maxColumns       = 1 << 14
+	maxRows    = 1 << 20
+	maxColumns = 1 << 14
 )
 
 // Sheet is one sheet of a workbook, with ISO dates and numbers in full, however Excel displays them.
@@ -26,10 +23,9 @@ type Sheet struct{ Name, CSV string }
 // workbook reads .xlsx files. Excelize's row reader ends a damaged sheet without an error and shows no
 // formulas, and its other calls hold a whole sheet in memory, at 700 bytes a cell.
 type workbook struct {
-	archive  *zip.Reader
-	unzipped uint64
+	archive  *archive
 	from1904 bool
-	strings  []richText
+	strings  []string
 	formats  []string // by style
 
 	awaitsCalculation bool
@@ -40,11 +36,11 @@ func Sheets(content []byte) ([]Sheet, error) {
 	if isOldWorkbook(content) {
 		return nil, errors.New("it is an old Office file or has a password; save it as .xlsx or CSV, without one")
 	}
-	archive, err := zip.NewReader(bytes.NewReader(content), int64(len(content)))
+	zipped, err := zip.NewReader(bytes.NewReader(content), int64(len(content)))
 	if err != nil {
 		return nil, fmt.Errorf("it cannot be opened as an Excel workbook (%w)", err)
 	}
-	sheets, err := (&workbook{archive: archive}).sheets()
+	sheets, err := (&workbook{archive: &archive{Reader: zipped}}).sheets()
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, errors.New("it is an archive or an Office file, but not an Excel workbook; save it as PDF, .xlsx, CSV or text")
 	}
@@ -65,7 +61,7 @@ func (w *workbook) sheets() (sheets []Sheet, err error) {
 			ID    string `xml:"id,attr"`
 		} `xml:"sheets>sheet"`
 	}
-	if err := w.decode("xl/workbook.xml", &index); err != nil {
+	if err := w.archive.decode("xl/workbook.xml", &index); err != nil {
 		return nil, err
 	}
 	w.from1904, w.awaitsCalculation = index.Properties.From1904, index.Calculation.OnLoad
@@ -98,11 +94,8 @@ func (w *workbook) readShared() (map[string]string, error) {
 			Target string `xml:"Target,attr"`
 		} `xml:"Relationship"`
 	}
-	var shared struct {
-		Strings []richText `xml:"si"`
-	}
 	var styles styleSheet
-	err := w.decode("xl/_rels/workbook.xml.rels", &links)
+	err := w.archive.decode("xl/_rels/workbook.xml.rels", &links)
 	parts := map[string]string{}
 	for _, link := range links.All {
 		name, absolute := strings.CutPrefix(link.Target, "/")
@@ -111,90 +104,63 @@ func (w *workbook) readShared() (map[string]string, error) {
 		}
 		switch parts[link.ID] = name; path.Base(link.Type) {
 		case "sharedStrings":
-			err = errors.Join(err, w.decode(name, &shared))
+			err = errors.Join(err, w.readStrings(name))
 		case "styles":
-			err = errors.Join(err, w.decode(name, &styles))
+			err = errors.Join(err, w.archive.decode(name, &styles))
 		}
 	}
-	w.strings, w.formats = shared.Strings, styles.formats()
+	w.formats = styles.formats()
 	return parts, err
 }
 
-// open refuses a part that would unzip past the limit. The archive holds each part to its stated size.
-func (w *workbook) open(name string) (fs.File, error) {
-	part, err := w.archive.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	info, err := part.Stat()
-	if err != nil {
-		return nil, err
-	}
-	if w.unzipped += min(uint64(info.Size()), maxUnzippedBytes+1); w.unzipped > maxUnzippedBytes {
-		return nil, errors.Join(fmt.Errorf("it unzips to more than %d MiB", maxUnzippedBytes>>20), part.Close())
-	}
-	return part, nil
-}
-
-func (w *workbook) decode(name string, into any) error {
-	part, err := w.open(name)
-	if err != nil {
-		return err
-	}
-	defer part.Close()
-	return xml.NewDecoder(part).Decode(into)
+func (w *workbook) readStrings(name string) error {
+	const overhead = 16 // of each string in memory
+	room := MaxTextBytes
+	return eachElement(w.archive, name, "si", func(rich richText) error {
+		text := rich.String()
+		if room -= overhead + len(text); room < 0 {
+			return errTooLong
+		}
+		w.strings = append(w.strings, text)
+		return nil
+	})
 }
 
 // sheetText keeps each row on the line, and each cell in the column, that it has in Excel.
 func (w *workbook) sheetText(name string, room int) (string, error) {
-	part, err := w.open(name)
-	if err != nil {
-		return "", err
-	}
-	defer part.Close()
 	var text strings.Builder
-	writer, decoder := csv.NewWriter(&text), xml.NewDecoder(part)
-	for line, width := 1, 0; text.Len() <= room; {
-		token, err := decoder.Token()
-		if errors.Is(err, io.EOF) {
-			writer.Flush()
-			return text.String(), nil
-		}
-		if err != nil {
-			return "", err
-		}
-		start, is := token.(xml.StartElement)
-		if !is || start.Name.Local != "row" {
-			continue
-		}
-		var row struct {
-			Number int    `xml:"r,attr"`
-			Cells  []cell `xml:"c"`
-		}
-		if err := decoder.DecodeElement(&row, &start); err != nil {
-			return "", err
-		}
-		cells := w.rowText(row.Cells)
+	writer, line, width := csv.NewWriter(&text), 1, 0
+	err := eachElement(w.archive, name, "row", func(row sheetRow) error {
+		cells, size := w.rowText(row.Cells)
 		if len(cells) == 0 {
-			continue
+			return nil
+		}
+		if text.Len()+size > room {
+			return errTooLong
 		}
 		for ; line < min(row.Number, maxRows); line++ {
 			_ = writer.Write(nil) // writing to memory never fails
 		}
 		// Excel stores no empty cells at the end of a row.
 		line, width = line+1, max(width, len(cells))
-		_ = writer.Write(append(cells, make([]string, width-len(cells))...))
-	}
-	return "", errTooLong
+		return writer.Write(append(cells, make([]string, width-len(cells))...))
+	})
+	writer.Flush()
+	return text.String(), err
 }
 
-func (w *workbook) rowText(cells []cell) (row []string) {
+type sheetRow struct {
+	Number int    `xml:"r,attr"`
+	Cells  []cell `xml:"c"`
+}
+
+func (w *workbook) rowText(cells []cell) (row []string, size int) {
 	column := 0
 	for _, c := range cells {
 		column = max(column+1, c.column())
 		if text := w.cellText(c); text != "" && column <= maxColumns {
-			row = append(append(row, make([]string, column-1-len(row))...), text)
+			row, size = append(append(row, make([]string, column-1-len(row))...), text), size+len(text)
 		}
 	}
-	return row
+	return row, size
 }

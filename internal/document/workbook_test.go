@@ -3,7 +3,9 @@ package document_test
 import (
 	"archive/zip"
 	"bytes"
+	"encoding/csv"
 	"io"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -60,10 +62,31 @@ func TestSheets_GivesNoCellAValueThatItDoesNotHave(t *testing.T) {
 	}
 }
 
+func TestSheets_RefusesWhatIsDamagedOrWouldFillMemory(t *testing.T) {
+	for rows, want := range map[string]string{
+		oddRows + "<row &>" + oddRows:              "XML syntax error",
+		strings.Repeat(" ", 5<<20):                 "larger than 4 MiB",
+		"<row><c><v>" + strings.Repeat("1", 5<<20): "larger than 4 MiB",
+		strings.Repeat("<a>", 100):                 "more than 100 levels",
+	} {
+		_, err := document.Sheets(oddWorkbook(t, rows))
+		assert.ErrorContains(t, err, want)
+	}
+}
+
 func FuzzSheets(f *testing.F) {
 	f.Add(oddRows)
 	f.Fuzz(func(t *testing.T, rows string) {
 		sheets, _ := document.Sheets(oddWorkbook(t, rows))
-		assert.LessOrEqual(t, len(sheets), 1)
+		for _, sheet := range sheets {
+			require.Equal(t, "New", sheet.Name, "the other is hidden")
+			reader := csv.NewReader(strings.NewReader(sheet.CSV))
+			reader.FieldsPerRecord = -1
+			records, err := reader.ReadAll()
+			require.NoError(t, err)
+			for _, record := range records {
+				require.NotContains(t, strings.Join(record, ""), "\n", "a row keeps to its line")
+			}
+		}
 	})
 }

@@ -13,7 +13,10 @@ import (
 
 // The limits on a price file.
 const (
-	MaxFileRows = 2_000_000
+	maxFileLines = 2_000_000
+	maxFileCells = 16_000_000
+	// maxFileBars is for one symbol: four centuries of trading days.
+	maxFileBars = 100_000
 	// headerWithin is how many rows of titles may stand above the header.
 	headerWithin = 60
 	maxColumns   = 20_000
@@ -90,20 +93,23 @@ func openPriceFile(text string, options FileOptions) (*priceFile, error) {
 
 // read looks for the header among the first rows, and keeps the rows that follow it.
 func (f *priceFile) read(text string) (found bool, err error) {
+	if strings.Count(strings.TrimSuffix(text, "\n"), "\n") >= maxFileLines {
+		return false, badFile("the file has more than %d lines", maxFileLines)
+	}
 	var above []plaintext.Row
-	for next := 1; text != ""; {
+	for next, cells := 1, 0; text != ""; {
 		number, line := next, f.firstRow(text, found)
 		text, next = text[len(line):], next+strings.Count(line, "\n")
 		if line = strings.TrimRight(line, "\r\n"); strings.Trim(line, " \t,;|\"\x1a") == "" {
 			continue
 		}
-		if strings.Count(line, string(f.delimiter)) > maxColumns {
+		if strings.Count(line, string(f.delimiter)) >= maxColumns {
 			return false, badFile("line %d has more than %d columns", number, maxColumns)
 		}
 		row := plaintext.Row{Line: number, Cells: f.split(line)}
-		switch {
-		case len(f.rows) == MaxFileRows:
-			return false, badFile("the file has more than %d rows", MaxFileRows)
+		switch cells += len(row.Cells); {
+		case cells > maxFileCells:
+			return false, badFile("the file has more than %d cells", maxFileCells)
 		case found:
 			f.rows = append(f.rows, row)
 		case len(above) == headerWithin:

@@ -14,6 +14,9 @@ const maxRowNotes = 20
 
 // readBars turns the rows into bars, with a note for each that it leaves out or cannot read in full.
 func (f *priceFile) readBars() error {
+	if len(f.rows) > maxFileBars {
+		return badFile("the file has more than %d rows for one symbol; export one symbol's daily prices", maxFileBars)
+	}
 	var problems []string
 	count, dropped, conflicts, stamped := 0, 0, 0, false
 	report := func(row plaintext.Row, format string, args ...any) {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"io"
 	"net/http"
-	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humaecho"
@@ -14,11 +13,6 @@ import (
 
 	"bullpen/internal/app"
 )
-
-// MaxBodyBytes leaves room for the largest attachments after JSON has escaped them.
-const MaxBodyBytes = 2 * app.MaxAttachmentBytes
-
-const bodyPatience = 2 * time.Minute
 
 // Options configure the API.
 type Options struct {
@@ -40,7 +34,7 @@ func Register(e *echo.Echo, options Options) {
 	config.RejectUnknownQueryParameters = true
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"token": {Type: "http", Scheme: "bearer"}}
 	config.Security = []map[string][]string{{"token": {}}}
-	format := huma.Format{Marshal: writeJSON, Unmarshal: huma.DefaultJSONFormat.Unmarshal}
+	format := huma.Format{Marshal: writeJSON, Unmarshal: unmarshalBody}
 	// curl labels a body as a form unless it is told otherwise.
 	config.Formats = map[string]huma.Format{"application/json": format, "json": format, echo.MIMEApplicationForm: format}
 
@@ -83,6 +77,9 @@ func (g guarded) Handle(op *huma.Operation, handler func(huma.Context)) {
 	g.Adapter.Handle(op, func(ctx huma.Context) {
 		c := humaecho.UnwrapV4(ctx)
 		err := g.guard(func(echo.Context) error {
+			if err := checkLength(c.Request()); err != nil {
+				return err
+			}
 			handler(ctx)
 			return nil
 		})(c)

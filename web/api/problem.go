@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
+	"github.com/dustin/go-humanize"
 
 	"bullpen/internal/app"
 	"bullpen/internal/research"
@@ -36,8 +37,8 @@ var statusOf = map[research.Fault]int{
 
 // ProblemOf gives any error its HTTP status and its words.
 func ProblemOf(application *app.App, err error) *Problem {
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return &Problem{Status: http.StatusRequestEntityTooLarge, Detail: "the request is too large"}
+	if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		return &Problem{Status: http.StatusRequestEntityTooLarge, Detail: "the request is larger than the limit of " + humanize.IBytes(uint64(tooLarge.Limit))}
 	}
 	problem := &Problem{Status: statusOf[research.FaultOf(err)], Detail: application.Explain(err)}
 	switch {

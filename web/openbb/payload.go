@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"bullpen/web/api"
 )
 
 // contextItem is data that comes with the question.
@@ -102,7 +104,7 @@ func (i item) inline() []byte {
 // Columns keep their order, and numbers their digits. Rows that share few columns stay as they are.
 func rowsAsCSV(content []byte) ([]byte, bool) {
 	var rows []row
-	if json.Unmarshal(content, &rows) != nil {
+	if api.CheckValues(content) != nil || json.Unmarshal(content, &rows) != nil {
 		return nil, false
 	}
 	var header []string

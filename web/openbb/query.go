@@ -5,9 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
-	"net/http"
 	"slices"
 	"strings"
 
@@ -19,7 +17,7 @@ import (
 )
 
 func readRequest(c echo.Context) (r request, err error) {
-	body, err := io.ReadAll(http.MaxBytesReader(c.Response(), c.Request().Body, api.MaxBodyBytes))
+	body, err := api.ReadJSON(c)
 	if err != nil {
 		return r, err
 	}
