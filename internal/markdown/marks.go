@@ -1,23 +1,14 @@
 package markdown
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 )
 
 // A mark passes through the renderer between Unicode noncharacters, which Markdown takes for letters.
 const markOpen, markNumber, markClose = "\uFDD1", "\uFDD2", "\uFDD3"
 
-var (
-	unmarker = strings.NewReplacer(markOpen, "\uFFFD", markNumber, "\uFFFD", markClose, "\uFFFD")
-	// markOrTag matches a mark, and the tags that say whether it stands in a link or in an attribute.
-	markOrTag = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(markOpen + `(\d+)` + markNumber + `([^<` + markClose + `]*)` + markClose + `|<[^>]*>`)
-	})
-	markParts = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(markOpen + `\d+` + markNumber + `|` + markClose) })
-)
+var unmarker = strings.NewReplacer(markOpen, "\uFFFD", markNumber, "\uFFFD", markClose, "\uFFFD")
 
 // WithoutMarks disarms any text that would pass for a mark. Every byte keeps its place.
 func WithoutMarks(text string) string { return unmarker.Replace(text) }
@@ -29,18 +20,18 @@ func Mark(number int, text string) string {
 
 // WithMarks replaces each mark in HTML that this package rendered. wrap gets the marked text as HTML.
 func WithMarks(rendered string, wrap func(number int, text string, inLink bool) string) string {
-	if !strings.Contains(rendered, markOpen) {
-		return rendered
-	}
-	inLink := false
-	rendered = markOrTag().ReplaceAllStringFunc(rendered, func(match string) string {
-		if strings.HasPrefix(match, "<") {
-			inLink = strings.HasPrefix(match, "<a ") || inLink && match != "</a>"
-			return match
+	marked := rewrite(rendered, markOpen, func(piece string, at place) string {
+		digits, rest, _ := strings.Cut(piece, markNumber)
+		number, err := strconv.Atoi(digits)
+		if err != nil {
+			return piece
 		}
-		parts := markOrTag().FindStringSubmatch(match)
-		number, _ := strconv.Atoi(parts[1])
-		return wrap(number, parts[2], inLink)
+		// A mark in an attribute, or across tags, is dropped.
+		text, after, closed := strings.Cut(rest, markClose)
+		if closed && !at.inTag && !strings.Contains(text, "<") {
+			text = wrap(number, text, at.inLink)
+		}
+		return text + after
 	})
-	return markParts().ReplaceAllString(rendered, "")
+	return strings.ReplaceAll(marked, markClose, "")
 }
