@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/netip"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -80,6 +81,25 @@ func TestMaterial_AFileIsFetchedFromItsURLUnlessThatIsPrivate(t *testing.T) {
 	})
 	ask(t, s, body)
 	assert.Equal(t, [][2]string{{"book.csv", "a,b\n1,2\n"}}, attachments(t, s))
+}
+
+func TestMaterial_APDFGivesItsText(t *testing.T) {
+	t.Parallel()
+	pdf, err := os.ReadFile("testdata/results.pdf")
+	require.NoError(t, err)
+	s := apptest.Start(t, modeltest.Diligent)
+	encoded := base64.StdEncoding.EncodeToString(pdf)
+	events := ask(t, s, apptest.JSON(t, withData(t, []string{"bare", "labelled"},
+		file("pdf", "a.pdf", encoded), file("pdf", "b.pdf", "data:application/pdf;base64,"+encoded))))
+
+	assert.Empty(t, events.statuses("WARNING"))
+	pieces := attachments(t, s)
+	require.Len(t, pieces, 2)
+	for i, name := range []string{"a.pdf", "b.pdf"} {
+		assert.Equal(t, name, pieces[i][0])
+		assert.Contains(t, pieces[i][1], "Revenue rose 12.5%")
+	}
+	assert.Contains(t, s.Model.Calls()[0].System(), "Revenue rose 12.5%")
 }
 
 func TestMaterial_ThePromptHolds8000CharactersAndRecallTheRest(t *testing.T) {

@@ -58,8 +58,8 @@ func holdsValue(value gjson.Result) (found bool) {
 		return strings.TrimSpace(value.String()) != ""
 	}
 	// OpenBB's own envelope names its provider even when it has no results.
-	if results := value.Get("results"); results.Exists() {
-		return holdsValue(results)
+	if value.IsObject() && value.Get("results").Exists() {
+		return holdsValue(value.Get("results"))
 	}
 	value.ForEach(func(_, member gjson.Result) bool {
 		found = holdsValue(member)
@@ -82,7 +82,7 @@ func (i item) isFile() bool { return i.URL != "" || i.Format.Type != "" && i.For
 func (i item) inline() []byte {
 	content := []byte(i.Content)
 	if !i.isFile() {
-		if table, ok := rowsAsCSV(content); ok {
+		if table, ok := rowsAsCSV(i.Content); ok {
 			return table
 		}
 		return content
@@ -102,33 +102,36 @@ func (i item) inline() []byte {
 
 // rowsAsCSV turns JSON rows into a table, which takes a fraction of the prompt and which the calculation tools read.
 // Columns keep their order, and numbers their digits. Rows that share few columns stay as they are.
-func rowsAsCSV(content []byte) ([]byte, bool) {
-	var rows []row
-	if api.CheckValues(content) != nil || json.Unmarshal(content, &rows) != nil {
+func rowsAsCSV(content text) ([]byte, bool) {
+	rows := gjson.Parse(string(content))
+	if !rows.IsArray() || api.CheckValues([]byte(content)) != nil || !json.Valid([]byte(content)) {
 		return nil, false
 	}
 	var header []string
-	places := map[string]int{}
-	for _, r := range rows {
-		for _, name := range r.names {
-			if _, known := places[name]; !known {
-				places[name], header = len(header), append(header, name)
+	places, count := map[string]int{}, 0
+	for _, row := range rows.ForEach {
+		if count++; !row.IsObject() {
+			return nil, false
+		}
+		for name := range row.ForEach {
+			if _, known := places[name.Str]; !known {
+				places[name.Str], header = len(header), append(header, name.Str)
 			}
 		}
 	}
-	if len(header) == 0 || len(header)*len(rows) > len(content) {
+	if len(header) == 0 || len(header)*count > len(content) {
 		return nil, false
 	}
 	var table bytes.Buffer
 	writer := csv.NewWriter(&table)
 	_ = writer.Write(header) // a buffer takes everything
 	cells := make([]string, len(header))
-	for _, r := range rows {
+	for _, row := range rows.ForEach {
 		clear(cells)
-		for i, name := range r.names {
-			var cell text
-			_ = cell.UnmarshalJSON(r.values[i]) // it has been parsed once
-			cells[places[name]] = string(cell)
+		for name, value := range row.ForEach {
+			if cells[places[name.Str]] = value.Raw; value.Type == gjson.String || value.Type == gjson.Null {
+				cells[places[name.Str]] = value.Str
+			}
 		}
 		_ = writer.Write(cells)
 	}

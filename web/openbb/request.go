@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	fastjson "github.com/segmentio/encoding/json"
+
 	"bullpen/internal/excerpt"
 )
 
@@ -40,8 +42,9 @@ type optional[T any] struct {
 	broken bool
 }
 
+// UnmarshalJSON is given what the standard decoder has checked, its depth included.
 func (o *optional[T]) UnmarshalJSON(raw []byte) error {
-	if o.broken = json.Unmarshal(raw, &o.value) != nil; o.broken {
+	if o.broken = fastjson.Unmarshal(raw, &o.value) != nil; o.broken {
 		o.value = *new(T)
 	}
 	return nil
@@ -52,7 +55,7 @@ type text string
 
 func (t *text) UnmarshalJSON(raw []byte) error {
 	if raw[0] == '"' || raw[0] == 'n' {
-		return json.Unmarshal(raw, (*string)(t))
+		return fastjson.Unmarshal(raw, (*string)(t))
 	}
 	*t = text(raw)
 	return nil

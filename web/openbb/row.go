@@ -3,7 +3,6 @@ package openbb
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 )
 
 // row is a JSON object whose members keep their order, since they are a table's columns.
@@ -18,26 +17,6 @@ func (r row) MarshalJSON() ([]byte, error) {
 		members[i] = append(append(encode(name), ':'), r.values[i]...)
 	}
 	return append(append([]byte{'{'}, bytes.Join(members, []byte{','})...), '}'), nil
-}
-
-func (r *row) UnmarshalJSON(raw []byte) error {
-	decoder := json.NewDecoder(bytes.NewReader(raw))
-	if opening, err := decoder.Token(); err != nil || opening != json.Delim('{') {
-		return errors.New("a row is not an object")
-	}
-	for decoder.More() {
-		token, err := decoder.Token()
-		if err != nil {
-			return err
-		}
-		var value json.RawMessage
-		if err := decoder.Decode(&value); err != nil {
-			return err
-		}
-		name, _ := token.(string) // a member's name is nothing else
-		r.names, r.values = append(r.names, name), append(r.values, value)
-	}
-	return nil
 }
 
 // encode is for this package's own types, which always encode.
