@@ -7,6 +7,7 @@ import (
 
 	"bullpen/internal/llm"
 	"bullpen/internal/research"
+	"bullpen/presets"
 	"bullpen/web/api"
 )
 
@@ -23,23 +24,26 @@ type swarmFields struct {
 	UseResponsesAPI *bool `json:"use_responses_api"`
 }
 
-// swarmFieldsOf takes the reasoning effort of each of the run's roles.
-func (d *door) swarmFieldsOf(run api.RunSummary, modelName *string, efforts []string) swarmFields {
-	fields := swarmFields{RunID: run.ID, Preset: run.PresetName, TotalInputTokens: run.Usage.InputTokens, TotalOutputTokens: run.Usage.OutputTokens}
-	var effort string
-	if efforts = slices.Compact(efforts); len(efforts) == 1 && efforts[0] != "" {
-		effort, fields.ReasoningEffort = efforts[0], &efforts[0]
+func (d *door) swarmFieldsOf(run research.Run, team *presets.Preset) swarmFields {
+	fields := swarmFields{RunID: run.ID, Preset: run.Team.Name, TotalInputTokens: run.Usage.InputTokens, TotalOutputTokens: run.Usage.OutputTokens}
+	effort := commonEffort(team.Agents)
+	if effort != "" {
+		fields.ReasoningEffort = &effort
 	}
-	if modelName == nil {
-		return fields
-	}
-	if provider, _, named := strings.Cut(*modelName, ":"); named {
+	if provider, _, named := strings.Cut(run.Model, ":"); named {
 		fields.Provider = &provider
-		if model, err := d.app.Providers.Model(*modelName); err == nil {
+		if model, err := d.app.Providers.Model(run.Model); err == nil {
 			fields.UseResponsesAPI = new(llm.UsesResponses(model, effort))
 		}
 	}
 	return fields
+}
+
+func commonEffort(roles []presets.Agent) string {
+	if len(roles) == 0 || slices.ContainsFunc(roles, func(role presets.Agent) bool { return role.ReasoningEffort != roles[0].ReasoningEffort }) {
+		return ""
+	}
+	return roles[0].ReasoningEffort
 }
 
 // runPayload is the API's run, and more.
@@ -54,15 +58,16 @@ type runPayload struct {
 }
 
 func (d *door) payload(ctx context.Context, runID string) (runPayload, error) {
-	run, err := d.api.Run(ctx, runID)
+	state, err := d.app.RunState(ctx, runID)
 	if err != nil {
 		return runPayload{}, err
 	}
-	var efforts []string
-	for _, role := range run.Agents {
-		efforts = append(efforts, role.ReasoningEffort)
+	team, err := d.app.TeamOf(ctx, state.Run.Team)
+	if err != nil {
+		return runPayload{}, err
 	}
-	payload := runPayload{swarmFields: d.swarmFieldsOf(run.RunSummary, run.Model, efforts), Run: run, Ready: run.Status.Ended(), Resources: []string{}}
+	run := api.RunOf(state, team.Report.Preset)
+	payload := runPayload{swarmFields: d.swarmFieldsOf(state.Run, team.Report.Preset), Run: run, Ready: run.Status.Ended(), Resources: []string{}}
 	if run.FinalReport != nil {
 		payload.Resources = append(payload.Resources, reportURI(runID))
 	}

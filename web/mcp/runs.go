@@ -137,11 +137,7 @@ func (d *door) listRuns(ctx context.Context, c call[listArgs]) ([]listedRun, err
 		if err != nil {
 			return nil, err
 		}
-		var efforts []string
-		for _, role := range team.Report.Preset.Agents {
-			efforts = append(efforts, role.ReasoningEffort)
-		}
-		item.swarmFields, item.TaskCounts["total"] = d.swarmFieldsOf(item.RunSummary, item.Model, efforts), run.TaskCount
+		item.swarmFields, item.TaskCounts["total"] = d.swarmFieldsOf(run.Run, team.Report.Preset), run.TaskCount
 		listed[i] = item
 	}
 	return listed, nil
