@@ -41,8 +41,10 @@ func (c Comparison) swapped() string {
 // Tasks lists the tasks that either run has.
 func (c Comparison) Tasks() []Option {
 	var options []Option
+	listed := map[string]bool{}
 	for _, task := range slices.Concat(c.A.Tasks, c.B.Tasks) {
-		if !slices.ContainsFunc(options, func(o Option) bool { return o.Value == task.ID }) {
+		if !listed[task.ID] {
+			listed[task.ID] = true
 			options = append(options, Option{task.ID, fmt.Sprintf("%s (%s)", roleOf(task), task.ID)})
 		}
 	}

@@ -2,6 +2,7 @@ package store
 
 import (
 	"cmp"
+	"slices"
 
 	"bullpen/internal/research"
 )
@@ -27,17 +28,24 @@ func (tx *Tx) insertTask(runID string, position int, t research.Task) error {
 
 // tasks reads a run's tasks in the team file's order, each with its attempts.
 func (tx *Tx) tasks(runID string) ([]research.Task, error) {
-	tasks, err := list(tx, taskFields, `SELECT `+taskColumns+` FROM tasks WHERE run_id = $1 ORDER BY position`, runID)
+	// Sorted here, since the database's sorter would copy every report, and spill them to disk.
+	type placed struct {
+		position int
+		task     research.Task
+	}
+	rows, err := list(tx, func(p *placed) []any { return append(taskFields(&p.task), &p.position) },
+		`SELECT `+taskColumns+`, position FROM tasks WHERE run_id = $1`, runID)
 	if err != nil {
 		return nil, err
 	}
+	slices.SortFunc(rows, func(a, b placed) int { return a.position - b.position })
 	attempts, err := list(tx, attemptFields, `SELECT `+attemptColumns+` FROM attempts WHERE run_id = $1 ORDER BY task_id, attempt`, runID)
 	if err != nil {
 		return nil, err
 	}
-	positions := make(map[string]int, len(tasks))
-	for i, task := range tasks {
-		positions[task.ID] = i
+	tasks, positions := make([]research.Task, len(rows)), make(map[string]int, len(rows))
+	for i, row := range rows {
+		tasks[i], positions[row.task.ID] = row.task, i
 	}
 	for _, attempt := range attempts {
 		tasks[positions[attempt.TaskID]].AddAttempt(attempt)

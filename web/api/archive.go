@@ -2,6 +2,7 @@ package api
 
 import (
 	"archive/zip"
+	"compress/flate"
 	"context"
 	"fmt"
 	"io"
@@ -24,7 +25,14 @@ type Archive struct {
 
 // NewArchive begins a zip whose files are all in one folder.
 func NewArchive(w io.Writer, folder string, modified time.Time) *Archive {
-	return &Archive{zip: zip.NewWriter(w), folder: folder, time: modified}
+	// The default level takes several times as long, and makes the download wait.
+	archive := zip.NewWriter(w)
+	quick, _ := flate.NewWriter(nil, flate.BestSpeed) // fails only for an unknown level
+	archive.RegisterCompressor(zip.Deflate, func(file io.Writer) (io.WriteCloser, error) {
+		quick.Reset(file)
+		return quick, nil
+	})
+	return &Archive{zip: archive, folder: folder, time: modified}
 }
 
 // Add writes a file. Close reports any failure.
