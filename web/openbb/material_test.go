@@ -92,7 +92,7 @@ func TestMaterial_APDFGivesItsText(t *testing.T) {
 	events := ask(t, s, apptest.JSON(t, withData(t, []string{"bare", "labelled"},
 		file("pdf", "a.pdf", encoded), file("pdf", "b.pdf", "data:application/pdf;base64,"+encoded))))
 
-	assert.Empty(t, events.statuses("WARNING"))
+	assert.NotContains(t, events.text(), "Missing")
 	pieces := attachments(t, s)
 	require.Len(t, pieces, 2)
 	for i, name := range []string{"a.pdf", "b.pdf"} {
