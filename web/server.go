@@ -61,8 +61,10 @@ type pages struct {
 	guards []echo.MiddlewareFunc
 }
 
-func (p pages) GET(path string, handler echo.HandlerFunc)  { p.echo.GET(path, handler, p.guards...) }
-func (p pages) POST(path string, handler echo.HandlerFunc) { p.echo.POST(path, handler, p.guards...) }
+func (p pages) GET(path string, handler echo.HandlerFunc) { p.echo.GET(path, handler, p.guards...) }
+func (p pages) POST(path string, handler echo.HandlerFunc) {
+	p.echo.POST(path, readForm(handler), p.guards...)
+}
 
 func render(c echo.Context, status int, component templ.Component) error {
 	// Buffered, so that a failure half way still becomes an error page.

@@ -42,10 +42,6 @@ const (
 // explaining shows a mistake beside the form that made it, and leaves the form as it was typed.
 func (s *Server) explaining(title string, handler echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		// FormValue would take a form that cannot be read for an empty one, and save that.
-		if _, err := c.FormParams(); err != nil {
-			return echo.NewHTTPError(http.StatusBadRequest, "The form could not be read: "+err.Error())
-		}
 		err := handler(c)
 		if research.FaultOf(err) != research.FaultInvalid {
 			return err

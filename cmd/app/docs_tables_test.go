@@ -41,7 +41,7 @@ func TestDocs_TablesAreCurrent(t *testing.T) {
 	tables := map[string]string{
 		"settings": settingsTables(), "commands": commandsTable(t), "providers": providersTable(), "playbooks": playbooksTable(t),
 		"team keys": teamKeysTables(), "rules": rulesTable(), "teams": teamsTable(t, server), "skills": skillsTable(),
-		"routes": routesTable(server), "MCP tools": mcpToolsTable(t, server),
+		"source rates": sourceRatesTable(), "routes": routesTable(server), "MCP tools": mcpToolsTable(t, server),
 	}
 	maps.Copy(tables, agentToolsTables(t, server))
 

@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 	"sync"
@@ -16,8 +17,11 @@ const MaxBytes = 1 << 20
 // maxMarks bounds the brackets and emphasis signs between two blank lines.
 const maxMarks = 10_000
 
+// maxNesting bounds quotations and lists within each other.
+const maxNesting = 63
+
 var deepNesting = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:[ \t]*(?:>|[-+*][ \t]|\d+[.)][ \t])){64}`)
+	return regexp.MustCompile(fmt.Sprintf(`^(?:[ \t]*(?:>|[-+*][ \t]|\d+[.)][ \t])){%d}`, maxNesting+1))
 })
 
 // withinLimits turns away what a model stuck in a loop may write, on which the parser takes quadratic time.
@@ -31,7 +35,7 @@ func withinLimits(source string) bool {
 			marks = 0
 		}
 		marks += strings.Count(line, "[") + strings.Count(line, "*") + strings.Count(line, "_")
-		if marks > maxMarks || len(line) >= 64 && deepNesting().MatchString(line) {
+		if marks > maxMarks || len(line) > maxNesting && deepNesting().MatchString(line) {
 			return false
 		}
 	}

@@ -97,7 +97,7 @@ func (b Bond) check() error {
 	if err := cmp.Or(checkPositive("face_value", b.Face), checkFraction("coupon_rate", b.CouponRate, 0, 0.99), checkFrequency(b.Frequency)); err != nil {
 		return err
 	}
-	return CheckRange("the years to maturity", b.Periods/float64(b.Frequency), 0.001, 100)
+	return CheckRange("the years to maturity", b.Periods/float64(b.Frequency), 0.001, maxYears)
 }
 
 const lowestYield, highestYield = -0.5, 0.99

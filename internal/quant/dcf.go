@@ -7,6 +7,9 @@ import (
 	"math"
 )
 
+// maxYears bounds a forecast and the life of a bond.
+const maxYears = 100
+
 // DCF values yearly free cash flows. After the last, they grow for ever or are sold at a multiple of it.
 type DCF struct {
 	CashFlows                    []float64
@@ -72,7 +75,7 @@ func (d DCF) Value() (Valuation, error) {
 }
 
 func (d DCF) check() error {
-	if err := cmp.Or(CheckRange("the number of years", len(d.CashFlows), 1, 100), checkFraction("discount_rate", d.DiscountRate, 0.0001, 0.99)); err != nil {
+	if err := cmp.Or(CheckRange("the number of years", len(d.CashFlows), 1, maxYears), checkFraction("discount_rate", d.DiscountRate, 0.0001, 0.99)); err != nil {
 		return err
 	}
 	switch {

@@ -9,6 +9,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
+const maxLegs = 20
+
 // Leg is part of a position. A negative quantity is short. Without a premium it is priced by the model.
 type Leg struct {
 	Kind             string
@@ -87,7 +89,7 @@ func (p Position) worth(spot, days, volatility float64) (total float64) {
 }
 
 func (p Position) check() error {
-	err := cmp.Or(CheckRange("the number of legs", len(p.Legs), 1, 20), checkPositive("entry_spot", p.Spot), checkPositive("multiplier", p.Multiplier),
+	err := cmp.Or(CheckRange("the number of legs", len(p.Legs), 1, maxLegs), checkPositive("entry_spot", p.Spot), checkPositive("multiplier", p.Multiplier),
 		checkFraction("commission_rate", p.CommissionRate, 0, 0.2), CheckRange("spot_points", p.Points, 21, 501),
 		CheckRange("the number of scenario_iv_values", len(p.ScenarioVolatilities), 0, 9))
 	for _, volatility := range p.ScenarioVolatilities {

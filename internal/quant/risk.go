@@ -17,6 +17,8 @@ import (
 // MaxAssets bounds a covariance matrix.
 const MaxAssets = 100
 
+const maxScenarios = 20
+
 // RiskStudy asks for the risk of some assets, and of a portfolio of them.
 type RiskStudy struct {
 	Assets []Series
@@ -87,7 +89,7 @@ func checkWeights(weights []float64, assets int) error {
 
 func (s RiskStudy) check() error {
 	err := cmp.Or(CheckRange("the number of symbols", len(s.Assets), 1, MaxAssets), checkFraction("confidence", s.Confidence, 0.5, 0.9999),
-		checkRate("risk_free_rate", s.RiskFreeRate), CheckRange("the number of scenarios", len(s.Scenarios), 0, 20))
+		checkRate("risk_free_rate", s.RiskFreeRate), CheckRange("the number of scenarios", len(s.Scenarios), 0, maxScenarios))
 	if len(s.Weights) > 0 {
 		return cmp.Or(err, checkWeights(s.Weights, len(s.Assets)))
 	}

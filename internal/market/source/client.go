@@ -43,11 +43,12 @@ type Service struct {
 	ID    ID
 	Name  string
 	Gives string
-	gap   time.Duration // between calls
-	burst int
+	Gap   time.Duration // between calls
+	Burst int
 }
 
-var services = []Service{
+// Services lists the sources.
+var Services = []Service{
 	{Yahoo, "Yahoo", "Prices, profiles, statements, options, news", 200 * time.Millisecond, 10},
 	{Eastmoney, "Eastmoney", "Chinese, Hong Kong and US prices, statements, screens", time.Second, 1},
 	{Tencent, "Tencent", "Chinese and Hong Kong prices, order books", 200 * time.Millisecond, 4},
@@ -105,12 +106,12 @@ func New(options Options) *Client {
 		http: &http.Client{Jar: jar, Timeout: requestPatience, Transport: http.DefaultTransport.(*http.Transport).Clone()},
 	}
 	c.alive, c.stop = context.WithCancel(context.Background())
-	for _, service := range services {
-		limit := rate.Every(service.gap)
+	for _, service := range Services {
+		limit := rate.Every(service.Gap)
 		if options.Impatient {
 			limit = rate.Inf
 		}
-		c.gates[service.ID] = &gate{Service: service, limiter: rate.NewLimiter(limit, service.burst), resting: map[string]rest{}}
+		c.gates[service.ID] = &gate{Service: service, limiter: rate.NewLimiter(limit, service.Burst), resting: map[string]rest{}}
 	}
 	return c
 }

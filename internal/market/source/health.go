@@ -71,8 +71,8 @@ type Health struct {
 
 // Health describes every source, without calling any.
 func (c *Client) Health() []Health {
-	all := make([]Health, len(services))
-	for i, service := range services {
+	all := make([]Health, len(Services))
+	for i, service := range Services {
 		g := c.gates[service.ID]
 		g.mu.Lock()
 		health := Health{Service: service, State: StateWorking, Detail: g.problem, LastCall: g.last, Overridden: c.options.URLs[string(service.ID)] != ""}

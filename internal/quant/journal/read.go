@@ -19,7 +19,7 @@ import (
 )
 
 // MaxTrades bounds a journal.
-const MaxTrades = 500_000
+const MaxTrades = 250_000
 
 // Trade is one execution. Its quantity is negative for a sale.
 type Trade struct {
@@ -70,7 +70,7 @@ func Read(ctx context.Context, text string, options market.FileOptions) (Journal
 	if len(sheet.Rows) > MaxTrades {
 		return Journal{}, fmt.Errorf("the file has more than %d rows", MaxTrades)
 	}
-	j := Journal{Format: "side column"}
+	j := Journal{Format: "side column", Trades: make([]Trade, 0, len(sheet.Rows))}
 	if !sheet.Has("side") || !slices.ContainsFunc(sheet.Rows, func(row market.SheetRow) bool { return actionOf(row.Text("side")).side != 0 }) {
 		j.Format = "signed quantity"
 	}

@@ -106,10 +106,16 @@ func firstCells(rows [][]string) []string {
 
 // byDate puts dated rows oldest first, and leaves others as they are.
 func byDate(rows [][]string) [][]string {
-	if datesOf(firstCells(rows)) == nil {
+	dates := datesOf(firstCells(rows))
+	if dates == nil {
 		return rows
 	}
-	return slices.SortedStableFunc(slices.Values(rows), func(a, b []string) int { return cmp.Compare(datesOf(a[:1])[0], datesOf(b[:1])[0]) })
+	dateOf := make(map[string]quant.Date, len(rows))
+	for i, row := range rows {
+		dateOf[row[0]] = dates[i]
+	}
+	slices.SortStableFunc(rows, func(a, b []string) int { return cmp.Compare(dateOf[a[0]], dateOf[b[0]]) })
+	return rows
 }
 
 func tableColumn(header []string, rows [][]string, name string) (chart.Series, error) {

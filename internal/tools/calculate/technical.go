@@ -11,6 +11,11 @@ import (
 	"bullpen/internal/tools"
 )
 
+const (
+	maxLookback       = 500
+	maxPatternSymbols = 20
+)
+
 // barLength reads an interval, and gives the most calendar days that one of its bars takes on average.
 func barLength(text string) (market.Interval, float64, error) {
 	interval, err := market.ParseInterval(text)
@@ -33,7 +38,7 @@ func indicatorsTool() tools.Tool {
 		func(ctx context.Context, c *call, args *indicatorArgs) (answer, error) {
 			args.Interval, args.Lookback = cmp.Or(args.Interval, "1d"), cmp.Or(args.Lookback, 200)
 			interval, days, err := barLength(args.Interval)
-			if err = cmp.Or(err, quant.CheckRange("lookback", args.Lookback, 20, 500)); err != nil {
+			if err = cmp.Or(err, quant.CheckRange("lookback", args.Lookback, 20, maxLookback)); err != nil {
 				return answer{}, err
 			}
 			s, err := c.one(ctx, priceQuery{Period: args.Period, names: []string{args.Symbol}, days: int(days*float64(args.Lookback)) + 30, interval: interval, latest: args.Lookback})
@@ -79,7 +84,7 @@ func patternTool() tools.Tool {
 			if err != nil {
 				return answer{}, err
 			}
-			series, err := c.prices(ctx, priceQuery{Period: args.Period, names: args.Symbols, days: int(days * 230), interval: interval, most: 20})
+			series, err := c.prices(ctx, priceQuery{Period: args.Period, names: args.Symbols, days: int(days * 230), interval: interval, most: maxPatternSymbols})
 			if err = cmp.Or(err, distinct(series)); err != nil {
 				return answer{}, err
 			}

@@ -23,9 +23,14 @@ type Limits struct {
 }
 
 // DefaultLimits suit a script that works on tables.
-var DefaultLimits = Limits{Time: 2 * time.Minute, MemoryBytes: 1 << 30, Processes: 128, DiskBytes: 256 << 20, OutputBytes: 50_000}
+var DefaultLimits = Limits{Time: maxTime, MemoryBytes: maxMemoryBytes, Processes: maxProcesses, DiskBytes: maxDiskBytes, OutputBytes: maxOutputBytes}
 
 const (
+	maxTime         = 2 * time.Minute
+	maxMemoryBytes  = 1 << 30
+	maxProcesses    = 128
+	maxDiskBytes    = 256 << 20
+	maxOutputBytes  = 50_000
 	commandsAtOnce  = 4
 	maxCommandBytes = 100_000 // Linux takes no longer argument
 )
