@@ -224,7 +224,7 @@ func (s sentence) findSymbols(c *claim, within clause, j int) {
 
 func (s sentence) symbolsIn(tokens []token) (symbols []string) {
 	for i := range tokens {
-		if name := s.text[tokens[i].start:tokens[i].end]; tokens[i].kind == wordToken && !tokens[i].is(filler) && looksLikeSymbol(name) {
+		if name := s.text[tokens[i].start:tokens[i].end]; tokens[i].kind == wordToken && !tokens[i].is(filler) && looksLikeSymbol(name) && !strings.HasPrefix(name, "P/") {
 			symbols = append(symbols, symbolRoot(name))
 		}
 	}

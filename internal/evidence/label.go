@@ -30,11 +30,13 @@ type surroundings struct {
 
 // table is what holds for all the values of a table.
 type table struct {
-	scales   scales // from its caption or headings
-	symbol   string
-	side     side          // of a chain of options
-	subjects map[term]bool // what each row and column is called
-	last     period        // its newest day
+	scales     scales // from its caption or headings
+	symbol     string
+	side       side          // of a chain of options
+	title      []term        // its symbol, as a word
+	marksRates bool          // it ends the names of its percentages in _pct
+	subjects   map[term]bool // what each row and column is called
+	last       period        // its newest day
 }
 
 // term stands for a word's stem or, summed, for a set of them.

@@ -123,12 +123,14 @@ func (s sentence) isCue(at int) bool {
 		return !before.is(happened) && before.word != "been"
 	case "给予": // a valuation, and not a rebate
 		return slices.ContainsFunc(s.tokens[at:], func(t token) bool { return t.unit == multiple })
+	case "建仓", "加仓", "减仓": // a share of the portfolio or a price, and not what a shareholder did
+		return after.scale == 0
 	case "明年":
 		return after.word != "到"
 	case "implied":
 		return after.word != "volatility" && after.word != "vol"
-	case "confidence":
-		return before.word != "consumer" && before.word != "business"
+	case "confidence", "置信度":
+		return (before.kind != wordToken || before.unit != percent) && before.word != "consumer" && before.word != "business"
 	}
 	// As expected, above our estimate: the view is past, and the figure is what happened.
 	return before.word != "as" && before.word != "than" && (before.word != "we" || near.get(-2).word != "as")
@@ -140,7 +142,7 @@ func (s sentence) cueAfter(at int) int {
 	for i := at + 1; i < min(at+1+reach, len(s.tokens)); i++ {
 		t := &s.tokens[i]
 		switch {
-		case t.is(foreseen) && s.isCue(i), t.word == "weight" && i == at+1, t.word == "would" && s.tokens[max(at-1, 0)].word != "the":
+		case t.is(foreseen) && s.isCue(i), (t.word == "weight" || t.word == "时" && s.tokens[at].isRate()) && i == at+1, t.word == "would" && s.tokens[max(at-1, 0)].word != "the":
 			return i
 		case t.kind == numberToken && i == at+1, t.kind == citationToken:
 		case !slices.Contains([]string{"is", "our", "my", "price", "of", "的", "("}, t.word):

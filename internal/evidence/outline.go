@@ -10,7 +10,9 @@ type stance uint8
 
 const (
 	noStance stance = iota
-	// planning is a trade plan or a scenario's story, where facts may be told as well.
+	// musing is an outlook or a recommendation, or what follows the author's view in a paragraph. Facts are as common there.
+	musing
+	// planning is a trade plan, or a scenario's story.
 	planning
 	// supposing is a list or table of assumptions or scenarios.
 	supposing
@@ -19,9 +21,9 @@ const (
 var (
 	supposingWords = []string{"assumption", "assumptions", "assume", "scenario", "scenarios", "forecast", "forecasts", "projections", "targets",
 		"sensitivity", "outcomes", "mind", "would", "triggers", "invalidation", "sizing", "allocation", "假设", "情景", "预测", "仓位"}
-	planningWords = []string{"plan", "positioning", "trade", "setup", "actions", "recommendation", "recommendations", "recommended", "proposed", "suggested",
-		"outlook", "stress", "limits", "建议", "计划", "展望"}
-	caseWords = []string{"bull", "base", "bear", "upside", "downside", "bull_case", "base_case", "bear_case", "乐观", "中性", "悲观", "基准"}
+	planningWords = []string{"plan", "positioning", "trade", "setup", "actions", "execution", "implementation", "proposed", "suggested", "stress", "limits", "计划", "操作", "决议"}
+	musingWords   = []string{"recommendation", "recommendations", "recommended", "outlook", "decision", "decisions", "estimates", "watch", "建议", "展望"}
+	caseWords     = []string{"bull", "base", "bear", "upside", "downside", "bull_case", "base_case", "bear_case", "乐观", "中性", "悲观", "基准"}
 )
 
 func hasWord(tokens []token, words []string) bool {
@@ -41,6 +43,8 @@ func stanceOf(title []token) stance {
 		return supposing
 	case hasWord(title, planningWords):
 		return planning
+	case hasWord(title, musingWords):
+		return musing
 	}
 	return noStance
 }
@@ -80,22 +84,27 @@ func (o *outline) caption() []token {
 	return o.tokens(o.intro)
 }
 
+// title gives the section's heading. The report's own says nothing of its first lines.
+func (o *outline) title() []token {
+	if o.level(o.heading) == 1 && o.heading.start == 0 {
+		return nil
+	}
+	return o.tokens(o.heading)
+}
+
 // tellsScenario reports whether the section is one case among scenarios. A bare "Bull case" is as often an argument from facts.
 func (o *outline) tellsScenario() bool {
-	title := o.tokens(o.heading)
+	title := o.title()
 	return hasWord(title, caseWords) && (hasNumber(title) || stanceOf(title) == supposing || stanceOf(o.tokens(o.parent)) != noStance)
 }
 
 // listStance is that of a list or a table.
 func (o *outline) listStance() stance {
-	var title []token
+	title := o.title()
 	if o.level(o.intro) == 0 {
-		title = o.caption()
+		title = append(title, o.caption()...)
 	}
-	if o.level(o.heading) > 1 || o.heading.start > 0 { // the report's own title says nothing of its first lines
-		title = append(title, o.tokens(o.heading)...)
-	}
-	if found := stanceOf(title); found != noStance || !o.tellsScenario() {
+	if found := stanceOf(title); found > musing || !o.tellsScenario() {
 		return found
 	}
 	return planning
@@ -104,17 +113,21 @@ func (o *outline) listStance() stance {
 // lineStance is that of a paragraph or an item, whose opening label, as in "**Base case:** …", holds for all its sentences.
 func (o *outline) lineStance(line span, tokens []token, item bool) (found stance) {
 	const longestLabel = 8 // tokens
-	if item {
+	switch {
+	case item:
 		found = o.listStance()
-	} else if o.tellsScenario() {
+	case o.tellsScenario():
 		found = planning
+	case stanceOf(o.title()) != noStance:
+		found = musing
 	}
 	for i, t := range tokens[:min(len(tokens), longestLabel)] {
 		if _, ends := skip(o.text[:line.end], t.end, ":", "：", "**", ".**"); ends {
-			if label := tokens[:i+1]; stanceOf(label) != noStance || hasWord(label, caseWords) || senseOf(label).roles&(foreseen|outsider) == foreseen {
+			label := tokens[:i+1]
+			if stated := stanceOf(label); stated > musing || hasWord(label, caseWords) || senseOf(label).roles&(foreseen|outsider) == foreseen {
 				return max(found, planning)
 			}
-			break
+			return max(found, stanceOf(label))
 		}
 	}
 	return found

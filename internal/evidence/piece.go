@@ -83,6 +83,7 @@ func indexPiece(evidence research.Evidence) *piece {
 		if l.table == nil {
 			continue
 		}
+		l.table.marksRates = l.table.marksRates || strings.HasSuffix(l.text, "_pct")
 		if len(l.terms) > 0 {
 			l.table.subjects[subjectOf(l.terms)] = true
 		}

@@ -12,6 +12,7 @@ import (
 // section is what the lines so far say about those to come.
 type section struct {
 	symbol string
+	title  []term
 	side   side
 	scales scales
 	// scalesAge counts the lines of prose since the scale was stated.
@@ -103,7 +104,10 @@ func (r *reader) readHeading(s *section, line span) {
 	if first, _, _ := strings.Cut(text, " "); looksLikeSymbol(first) && (r.Kind == research.EvidenceTool || strings.HasSuffix(text, ")")) {
 		*s = section{symbol: r.declare(first)}
 	}
-	s.side = sideOf(tokenize(r.scratch[:0], r.text, line.start, min(line.end, line.start+maxLabelBytes)))
+	r.scratch = tokenize(r.scratch[:0], r.text, line.start, min(line.end, line.start+maxLabelBytes))
+	if s.side = sideOf(r.scratch); s.symbol != "" {
+		s.title = termsOf(r.scratch[:min(len(r.scratch), 1)])
+	}
 	r.readLine(s, line)
 }
 
@@ -150,7 +154,7 @@ func continuesName(text string, colon int) bool {
 }
 
 func (s *section) newTable() *table {
-	return &table{scales: s.scales, symbol: s.symbol, side: s.side, subjects: map[term]bool{}}
+	return &table{scales: s.scales, symbol: s.symbol, side: s.side, title: s.title, subjects: map[term]bool{}}
 }
 
 // fileSymbol reads the symbol in a name such as AAPL.csv.

@@ -66,6 +66,9 @@ func (c *claim) readsAs(e entry, r reading) bool {
 		if e.currency != noCurrency || e.scale != 0 || e.isBar() || e.grouped && !e.is(percentage|changes) || e.ledger == ledgerMoney || e.row.table == nil && e.bare() && !e.is(percentage) {
 			return false
 		}
+		if r.form == percent && e.row.table != nil && e.row.table.marksRates && !e.is(percentage) {
+			return false
+		}
 		return r.form == percent && (c.unit == percent || e.decimals > 0) || r.form == basisPoints && c.unit == basisPoints ||
 			r.form == plain && !e.is(percentage) && (e.decimals > 0 || e.digits == 1)
 	}

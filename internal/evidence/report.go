@@ -123,6 +123,9 @@ func (r *reportReader) readProse(line span, item bool) {
 	for _, tokens := range sentencesOf(tokens) {
 		r.group++
 		r.add(sentence{text: r.text, tokens: tokens, stance: stance})
+		if last := len(r.claims) - 1; last >= first && r.claims[last].mood == ownView {
+			stance = max(stance, musing)
+		}
 	}
 	if item {
 		r.lend(first, citationsIn(r.caption()))

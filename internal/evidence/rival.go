@@ -25,18 +25,27 @@ const maxWords = 32
 
 func (s wordSet) count() int { return bits.OnesCount32(uint32(s)) }
 
-// wordingAt finds what the number at place j of clause i is said of. Only a clause's first number, and the ends of its move, have a subject.
+// wordingAt finds what the number at place j of clause i is said of: the subject of its clause or of its move,
+// and for a later number also the words that lead to it, as in "Services earned 380 on sales of 1,725".
 func (s sentence) wordingAt(clauses []clause, i, j int) wording {
 	topic := topicOf(clauses, i)
-	if hasNumber(clauses[i].tokens[:j]) || clauses[topic].aside {
+	if clauses[topic].aside {
 		return wording{}
 	}
+	isNumber := func(t token) bool { return t.kind == numberToken }
 	subject := s.tokens[subjectStart(clauses, topic) : clauses[i].first+j]
-	if end := slices.IndexFunc(subject, func(t token) bool { return t.kind == numberToken }); end >= 0 {
+	if end := slices.IndexFunc(subject, isNumber); end >= 0 {
 		subject = subject[:end]
 	}
 	if last := len(subject) - 1; last > 0 && (subject[last].is(happened|states|rising|falling) || isPast(subject, last)) {
 		subject = subject[:last]
+	}
+	if before := clauses[i].tokens[:j]; hasNumber(before) {
+		lead := before[slices.IndexFunc(before, isNumber)+1:]
+		if hasNumber(lead) || len(termsOf(lead)) == 0 {
+			return wording{}
+		}
+		subject = slices.Concat(subject, lead)
 	}
 	if !slices.ContainsFunc(subject, func(t token) bool { return t.kind == wordToken && !t.is(filler|splits|changes|rising|falling|shifts) }) {
 		return wording{} // "up 5% on the year" goes on about something else
@@ -53,7 +62,7 @@ func wordingOf(subject, rest []token) (w wording) {
 
 func (w *wording) add(tokens []token) {
 	for i := range tokens {
-		if tokens[i].is(splits) || tokens[i].word == "day" { // of "50-day"
+		if i == 0 && tokens[i].is(splits) || tokens[i].word == "day" { // of "50-day"
 			continue
 		}
 		for _, t := range termsOf(tokens[i : i+1]) {
@@ -80,7 +89,11 @@ func (w wording) on(e entry) wordSet {
 }
 
 func (w wording) around(e entry) wordSet {
-	return w.on(e) | w.in(e.row.around.terms, e.row.around.fields) | w.in(e.column.around.terms, 0)
+	found := w.on(e) | w.in(e.row.around.terms, e.row.around.fields) | w.in(e.column.around.terms, 0)
+	if e.row.table != nil {
+		found |= w.in(e.row.table.title, 0)
+	}
+	return found
 }
 
 // rivalReach is how many values on either side of a cell may be the one that its author meant.

@@ -16,11 +16,54 @@ func (s sentence) looksAhead(at int) bool {
 	if s.isGiven(at) || s.statesFact(at, len(after)) {
 		return false
 	}
-	return s.stance != noStance || s.givesOrder(at) || speaksAsAuthor(before) || speaksOfFuture(before) || speaksOfFuture(after) ||
-		len(before) > 0 && before[len(before)-1].is(compares|loosens) && hasWord(after, modals)
+	if s.stance > musing || s.supposes() || setsThreshold(before, after) || speaksOfFuture(before) {
+		return true
+	}
+	if s.givesOrder(at) {
+		return s.isGoal(at) || len(termsOf(before)) <= 1 || before[len(before)-1].is(filler)
+	}
+	return s.isGoal(at) && (s.stance == musing || speaksAsAuthor(before) || speaksOfFuture(after))
 }
 
-var modals = []string{"would", "could", "should", "will", "may", "might", "将"}
+var goalWords = []string{"to", "toward", "towards", "at", "near", "below", "above", "under", "over", "through", "by", "than", "least", "most", "short",
+	"gives", "gets", "leaves", "adds", "reach", "hit", "test", "recapture", "reclaim", "至", "到"}
+
+// isGoal reports whether a figure is where something is headed, the size of a move, or a step of working, and no mere attribute.
+func (s sentence) isGoal(at int) bool {
+	t := &s.tokens[at]
+	if t.sign == plus || t.sign == minus || hasWord(s.tokens[:at], []string{"按", "以", "折合", "合理", "取", "则", "即"}) {
+		return true
+	}
+	for _, before := range slices.Backward(s.tokens[:at]) {
+		if before.kind != numberToken && before.word != "of" && !slices.Contains(hedges, before.word) { // a range is one figure
+			return slices.Contains(goalWords, before.word) || before.is(rising|falling) && strings.HasSuffix(before.word, "s")
+		}
+		if before.word == "around" {
+			return true
+		}
+	}
+	return false
+}
+
+// supposes recognises a sentence that opens with a step of working: "Putting 28x on", "Weighting the two".
+func (s sentence) supposes() bool {
+	return len(s.tokens) > 2 && strings.HasSuffix(s.tokens[0].word, "ing") && s.tokens[0].sense == sense{} && !slices.Contains([]string{"during", "following", "excluding", "including", "having"}, s.tokens[0].word) &&
+		(s.tokens[1].kind == numberToken || slices.Contains([]string{"a", "the", "it", "them", "that", "this", "these", "our"}, s.tokens[1].word))
+}
+
+// setsThreshold recognises a level with what would follow from it: "below 58% breaks the thesis", "above 200 we'd add".
+func setsThreshold(before, after []token) bool {
+	if len(before) == 0 || !slices.Contains([]string{"above", "below", "under", "over", "through", "past", "beyond", "to"}, before[len(before)-1].word) {
+		return false
+	}
+	for i, t := range after {
+		if slices.Contains([]string{"would", "could", "should", "will", "may", "might", "d", "ll", "probably"}, t.word) ||
+			before[len(before)-1].word != "to" && i == 0 && len(after) > 1 && strings.HasSuffix(t.word, "s") && after[1].word == "the" {
+			return true
+		}
+	}
+	return false
+}
 
 // clauseAround gives the tokens on either side of a place, as far as the nearest mark or conjunction.
 func (s sentence) clauseAround(at int) (before, after []token) {
@@ -35,9 +78,10 @@ func (s sentence) clauseAround(at int) (before, after []token) {
 	return s.tokens[start:at], s.tokens[at+1 : end]
 }
 
-// isGiven recognises a figure that the sentence takes as known: "its 58% margin", "a backlog of $6.3 billion".
+// isGiven recognises a figure that the sentence takes as known: "its 58% margin", "a backlog of $6.3 billion", "support at 181".
 func (s sentence) isGiven(at int) bool {
-	return at > 0 && slices.Contains([]string{"the", "its", "their", "s", "of"}, s.tokens[at-1].word)
+	return at > 0 && slices.Contains([]string{"the", "its", "their", "s", "of"}, s.tokens[at-1].word) && !hasWord(s.tokens[max(at-2, 0):at], []string{"short", "north", "south"}) ||
+		hasWord(s.tokens[max(at-2, 0):at], []string{"support", "resistance"})
 }
 
 // statesFact looks for a verb of the past or present, or another's voice, up to the end of a figure's clause.
@@ -46,7 +90,7 @@ func (s sentence) statesFact(at, rest int) bool {
 		t := &s.tokens[i]
 		// "We are" may go on to a view, and "in yields" is no verb.
 		verb := i == 0 || !isAuthor(&s.tokens[i-1]) && !slices.Contains([]string{"in", "on", "of", "the"}, s.tokens[i-1].word)
-		if t.is(happened|outsider|current) || t.is(states) && verb || i < at && (isPast(s.tokens, i) || t.word == "为" || t.word == "that" || givesReason(s.tokens, i)) {
+		if t.is(happened|outsider|current) || t.is(states) && verb || i < at && (isPast(s.tokens, i) || slices.Contains([]string{"为", "that", "trading"}, t.word) || t.word == "trade" && s.tokens[i+1].word == "at" || givesReason(s.tokens, i)) {
 			return true
 		}
 	}
@@ -88,7 +132,7 @@ func speaksOfFuture(tokens []token) bool {
 	for i, t := range tokens {
 		rest := tokens[i+1 : min(i+3, len(tokens))]
 		switch t.word {
-		case "未来":
+		case "未来", "年底":
 			return true
 		case "next", "coming":
 			return hasWord(rest, []string{"year", "years", "quarter", "quarters", "months", "weeks"})

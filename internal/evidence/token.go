@@ -178,6 +178,8 @@ func wordEnd(text string, at int) int {
 				joins = isDigit(after) && !amountAt(text, at+1)
 			case ':':
 				joins = isDigit(before) && isDigit(after)
+			case '/': // P/E
+				joins = at == start+1 && isUpper(before) && isUpper(after) && !letterAt(text, at+2)
 			case '&', '_':
 				joins = isLetter(after) || isDigit(after)
 			}

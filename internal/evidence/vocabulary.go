@@ -86,18 +86,18 @@ var roleWords = map[role]string{
 	spans:  `week weekly month monthly ytd peak peaked trough record all_time range ranged support resistance 52w 52wk 本周 区间 年内 历史 支撑 阻力`,
 	latest: `last latest most_recent 最新`,
 	rising: `rose rise rises risen rising grew grow grows grown growth gained gain gains increased increase increases up climbed jumped
-		surged rallied advanced higher above upside premium 增长 上涨 增加 上升 提升 涨 高于`,
+		surged rallied advanced higher above upside premium 增长 上涨 增加 上升 回升 提升 涨 高于`,
 	falling: `fell fall falls fallen falling dropped drop drops declined decline declines decreased decrease decreases down lost slid slipped
 		shrank plunged tumbled lower below downside discount 下降 下跌 减少 下滑 回落 跌 低于`,
 	negative: `loss losses negative deficit outflow outflows drawdown drawdowns minus used burn burned spent paid expense expenses cost costs
 		capex expenditure expenditures repurchase repurchased buyback buybacks charge charges impairment var cvar shortfall lose loses off
-		contraction contracted underperformed lagged trailed decay worst 亏损 亏 流出 回撤 负 支出`,
+		contraction contracted underperformed lagged trailed decay worst 亏损 亏 损失 流出 回撤 负 支出`,
 	positive: `profit earned surplus inflow positive 盈利 流入`,
 	foresees: `expect expects expecting anticipate assume assumes assuming assumed estimate estimates estimated forecast forecasts
-		project projects projected targeting will would could may might should if unless we_see we_model we_value we_think we_believe we_use
+		project projects projected targeting will would could may might should ought probably if unless we_see we_model we_value we_think we_believe we_use
 		recommend suggest propose allocate buy sell trim enter accumulate limit cap_the implies implied implying worth expected likely
 		on_track_to set_to poised_to take_profits cut_the_position risk_no_more risk_at_most
-		给予 测算 我们判断 明年 我们上调 我们下调 可在 逢低 逢高 或 料 看向
+		给予 测算 我们判断 我们的判断 明年 我们上调 我们下调 建仓 加仓 减仓 可在 逢低 逢高 或 料 看向
 		预计 预期 预测 假设 假定 估计 预估 有望 或将 将 若 如果 一旦 失守 建议 看至 看到 跌破 突破`,
 	foreseen: `target targets stop stops stop_loss take_profit entry exit assumption assumptions estimate estimates est forecast forecasts
 		projection projections projected scenario scenarios bull_case base_case bear_case fair_value intrinsic_value dcf probability likelihood odds chance pt
@@ -106,14 +106,14 @@ var roleWords = map[role]string{
 	happened: `was were had closed opened traded reported posted earned rose fell grew dropped declined increased decreased gained lost
 		held reached came stood ended finished totaled totalled amounted recorded generated delivered paid climbed jumped peaked
 		touched beat missed 收于 收报 报收 实现 录得 同比`,
-	states:  `is are has have stands trades sits remains yields`,
+	states:  `is are has have stands trades sits remains remain yields totals`,
 	current: `last latest current currently trailing ttm today yesterday now actual historical spot 当前 目前 现价 最新 昨日 去年`,
 	outsider: `consensus analysts street management guidance guided guides company_expects broker brokers economists are_pricing is_pricing pricing_in priced_in prices_in market_implied
 		一致预期 市场预期 普遍预期 管理层 指引 券商 机构`,
 	naming: `nasdaq russell csi ftse nikkei stoxx dax cac asx kospi nifty sse topix msci fortune dow section item note notes table figure fig
 		chart exhibit appendix page pages p pp phase tier series rule form step stage part chapter article asc asu ifrs ias topic basel
 		no top bottom rank round wave option scenario case task layer version iphone windows model line row rows point risk week day
-		沪深 中证 上证 科创 标普 纳斯达克 日经 罗素 第 表 图 附注 前`,
+		沪深 中证 上证 科创 标普 纳斯达克 日经 罗素 第 表 图 附注 前 每`,
 	counting: `day days week weeks month months year years quarter quarters session sessions hour hours minute minutes bar bars period periods
 		trading business calendar consecutive straight reasons risks factors scenarios steps things key main takeaways catalysts ways
 		questions issues catalysts signals daily weekly monthly quarterly annual sources reports rows observations sigma standard
@@ -150,7 +150,7 @@ var fieldWords = map[fields]string{
 // synonyms gives the names that the data and calculation tools use for what reports call otherwise.
 var synonyms = sync.OnceValue(func() map[string]string {
 	names := map[string]string{}
-	for pair := range strings.FieldsSeq(`moving_average=sma ma=sma dma=sma 均线=sma 上轨=upper 中轨=middle 下轨=lower dif=macd_line dea=signal_line 柱状图=histogram
+	for pair := range strings.FieldsSeq(`p/e=pe p/b=price_book moving_average=sma ma=sma dma=sma 均线=sma 上轨=upper 中轨=middle 下轨=lower dif=macd_line dea=signal_line 柱状图=histogram
 		iv=implied_volatility 隐含波动率=implied_volatility 波动率=volatility oi=open_interest cvar=expected_shortfall dd=drawdown 回撤=drawdown
 		夏普=sharpe 胜率=win_rate won=win uncorrelated=correlation 相关系数=correlation 扣非=adjusted 扣除非=adjusted 市盈率=pe 净资产收益率=roe 资产负债率=liabilities_assets`) {
 		word, name, _ := strings.Cut(pair, "=")
@@ -187,8 +187,9 @@ var vocabulary = sync.OnceValue(func() map[string]sense {
 	add(`operating_loss net_loss`, sense{roles: negative})
 	add(`operating_profit net_profit`, sense{roles: positive})
 	add(`per_share 每股收益`, sense{roles: unscaled})
+	add(`市场预计`, sense{roles: foresees | outsider})
 	add(`市场预期 普遍预期 一致预期`, sense{roles: foresees})
-	add(`对应 计划 展望 未来 乐观 中性 悲观 基准 认购 认沽 看涨 看跌`, sense{})
+	add(`折合 合理 决议 操作 年底 对应 计划 展望 未来 乐观 中性 悲观 基准 认购 认沽 看涨 看跌`, sense{})
 	for word := range synonyms() {
 		add(word, sense{})
 	}

@@ -10,7 +10,7 @@ import (
 var (
 	viewVerbs = []string{"see", "look", "looking", "model", "modeling", "modelling", "pencil", "penciling", "pencilling", "apply", "assign", "ascribe",
 		"value", "use", "derive", "arrive", "set", "raise", "raising", "lift", "lower", "lowering", "cut", "cutting", "d", "ll", "reckon", "peg", "envisage", "foresee"}
-	viewNouns   = []string{"model", "valuation", "sotp", "objective", "multiple", "eps", "case", "numbers", "outlook"}
+	viewNouns   = []string{"model", "valuation", "sotp", "objective", "multiple", "eps", "case", "number", "numbers", "call", "view", "outlook"}
 	auxiliaries = []string{"are", "re", "am", "m", "now", "still", "also", "therefore", "thus", "continue", "to", "conservatively"}
 )
 
