@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
+	"time"
 
 	"github.com/PuerkitoBio/goquery"
 	"github.com/segmentio/encoding/json"
@@ -102,14 +104,14 @@ func (c *Client) duckDuckGo(ctx context.Context, query string, _ int) ([]searchH
 	})
 }
 
-// FindSymbol looks a company, fund or coin up by name. The result has no prices, so it is safe in a past-dated run.
-func (c *Client) FindSymbol(ctx context.Context, text string, limit int) (market.Table, error) {
+// FindSymbol looks a company, fund or coin up by name. A past-dated run learns of none that was listed later.
+func (c *Client) FindSymbol(ctx context.Context, text string, limit int, asOf string) (market.Table, error) {
 	ids := []ID{Yahoo, Eastmoney, SEC}
 	if strings.ContainsFunc(text, func(r rune) bool { return r >= 0x2E80 }) {
 		ids = []ID{Eastmoney, Yahoo}
 	}
 	finders := map[ID]func(context.Context, string) ([][]string, error){Yahoo: c.yahooSymbols, Eastmoney: c.eastmoneySymbols, SEC: c.secSymbols}
-	return firstTable(ctx, ids, func(id ID) (market.Table, error) {
+	table, err := firstTable(ctx, ids, func(id ID) (market.Table, error) {
 		table := c.newTable(id, "Matching symbols (as listed today)", "symbol", "name", "kind", "exchange")
 		rows, err := finders[id](ctx, text)
 		if err == nil && len(rows) == 0 || errors.Is(err, ErrNoData) {
@@ -118,6 +120,40 @@ func (c *Client) FindSymbol(ctx context.Context, text string, limit int) (market
 		table.Rows = rows[:min(len(rows), limit)]
 		return table, err
 	})
+	if err != nil || !c.IsPast(asOf) {
+		return table, err
+	}
+	table.Addf("note", "only those with a price in the month to %s; any that has been delisted since is missing", asOf)
+	table.Rows, err = c.tradedBy(ctx, table.Rows, asOf)
+	return table, err
+}
+
+// tradedBy keeps, of the best few matches, those that had a price then. Its error names none of the others.
+func (c *Client) tradedBy(ctx context.Context, matches [][]string, asOf string) (traded [][]string, err error) {
+	const mostChecked = 10
+	failures := make([]error, min(len(matches), mostChecked))
+	var checks sync.WaitGroup
+	for i := range failures {
+		checks.Go(func() {
+			q := BarsQuery{From: midnight(asOf).AddDate(0, -1, 0).Format(time.DateOnly), To: asOf, AsOf: asOf}
+			if q.Symbol, failures[i] = market.ParseSymbol(matches[i][0]); failures[i] == nil {
+				_, failures[i] = c.Bars(ctx, q)
+			}
+		})
+	}
+	checks.Wait()
+	for i, failure := range failures {
+		if failure == nil {
+			traded = append(traded, matches[i])
+		}
+	}
+	switch {
+	case traded != nil || ctx.Err() != nil:
+		return traded, ctx.Err()
+	case errors.Is(errors.Join(failures...), ErrUnavailable):
+		return nil, unavailable("no source could say what traded under that name on %s", asOf)
+	}
+	return nil, noData("nothing that is known by that name had a price in the month to %s", asOf)
 }
 
 func (c *Client) yahooSymbols(ctx context.Context, text string) (rows [][]string, err error) {

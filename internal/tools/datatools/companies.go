@@ -173,11 +173,11 @@ type findArgs struct {
 
 func (d desk) findSymbol() tools.Tool {
 	return tabular(spec{name: "find_symbol", example: `{"query":"Apple"}`, description: "Find the symbol of a company, fund, index or coin."},
-		func(ctx context.Context, _ tools.Env, args findArgs) ([]market.Table, error) {
+		func(ctx context.Context, env tools.Env, args findArgs) ([]market.Table, error) {
 			query, err := searchWords(args.Query)
 			if err != nil {
 				return nil, err
 			}
-			return one(d.FindSymbol(ctx, query, count(args.Limit, 10, 40)))
+			return one(d.FindSymbol(ctx, query, count(args.Limit, 10, 40), env.AsOf))
 		})
 }

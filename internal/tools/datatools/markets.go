@@ -63,7 +63,7 @@ func (d desk) fundHoldings() tools.Tool {
 				return nil, err
 			}
 			if mode == "lookup" {
-				return one(d.FindSymbol(ctx, name, count(args.Limit, 10, 40)))
+				return one(d.FindSymbol(ctx, name, count(args.Limit, 10, 40), env.AsOf))
 			}
 			symbol, err := market.ParseSymbol(name)
 			if err != nil {

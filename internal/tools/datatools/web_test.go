@@ -30,6 +30,20 @@ func TestUndatedDataIsRefusedInAPastRun(t *testing.T) {
 	assert.Zero(t, d.count("/"))
 }
 
+func TestLookUp_APastRunLearnsOfNoLaterListing(t *testing.T) {
+	d := newDesk(t, replies{
+		"yahoo finance/search": `{"quotes":[{"symbol":"NEWCO","longname":"Acme Spinoff"},{"symbol":"ACME","longname":"Acme Corp"}]}`,
+		"yahoo chart/ACME":     yahooChart("", "2024-10-30 41"), "yahoo chart/NEWCO": yahooChart("", "2025-03-03 12"),
+	})
+	for tool, arguments := range map[string]string{"find_symbol": `{"query":"Acme"}`, "etf_holdings": `{"mode":"lookup","query":"Acme"}`} {
+		holds(t, d.call(tool, arguments), "NEWCO")
+		then := d.asOf("2024-11-01").call(tool, arguments)
+		holds(t, then, "ACME,Acme Corp")
+		assert.NotContains(t, then, "NEWCO")
+		assert.Equal(t, "no data: nothing that is known by that name had a price in the month to 2020-01-02", d.asOf("2020-01-02").failure(tool, arguments))
+	}
+}
+
 func TestNews_IsDatedAndStopsAtTheRunsDate(t *testing.T) {
 	d := newDesk(t, replies{
 		"google_news before%3A2024-11-02": `<rss><channel>
