@@ -34,6 +34,10 @@ func TestMain(m *testing.M) {
 	server := newServer()
 	offer(server, "environment", func(string) (string, error) { return strings.Join(os.Environ(), "\n"), nil })
 	offer(server, "die", func(string) (string, error) { os.Exit(1); return "", nil })
+	server.AddTool(&mcp.Tool{Name: "sell", InputSchema: map[string]any{"type": "object"}, Annotations: &mcp.ToolAnnotations{DestructiveHint: new(true)}},
+		func(context.Context, *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			return &mcp.CallToolResult{}, nil
+		})
 	_ = server.Run(context.Background(), &mcp.StdioTransport{})
 }
 
@@ -95,6 +99,11 @@ func TestStdio_ADeadServerFailsItsCallAndIsStartedAgain(t *testing.T) {
 	require.NoError(t, err)
 	assert.Contains(t, environment, asServer)
 	assert.NotContains(t, environment, "key-of-the-model")
+}
+
+func TestADestructiveToolIsRefused(t *testing.T) {
+	_, err := connect(t, ownProgram(), false, "mcp_desk_sell").Tools["mcp_desk_sell"].Run(t.Context(), tools.Env{}, `{}`)
+	require.ErrorContains(t, err, "marks sell as destructive")
 }
 
 func TestAPastRunIsRefused(t *testing.T) {

@@ -28,6 +28,10 @@ func (l *link) adapt(name string, tool *mcp.Tool) tools.Tool {
 	return tools.Tool{
 		Name: name, Kind: tools.Data, Describe: func() llm.Tool { return described },
 		Run: func(ctx context.Context, env tools.Env, arguments string) (tools.Result, error) {
+			// A call that a crash cuts off is made again, and any web page can tell a model what to call.
+			if hints := tool.Annotations; hints != nil && !hints.ReadOnlyHint && hints.DestructiveHint != nil && *hints.DestructiveHint {
+				return tools.Result{}, fmt.Errorf("refused: the MCP server %s marks %s as destructive, and agents may only read", l.Name, tool.Name)
+			}
 			if l.pastDated {
 				return tools.Result{}, fmt.Errorf("refused: this run is as of %s, and data from the MCP server %s cannot be dated to then", env.AsOf, l.Name)
 			}
