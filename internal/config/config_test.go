@@ -30,3 +30,9 @@ func TestLoad_NamesEveryBadValue(t *testing.T) {
 		assert.ErrorContains(t, err, name)
 	}
 }
+
+func TestDelivery_ASavedPasswordStaysWithItsHost(t *testing.T) {
+	saved := config.Delivery{SMTPHost: "a.example", SMTPPassword: "hush"}
+	assert.Empty(t, config.Delivery{SMTPHost: "b.example"}.Or(saved).SMTPPassword)
+	assert.Equal(t, saved, config.Delivery{SMTPHost: "a.example"}.Or(saved))
+}

@@ -18,8 +18,11 @@ type Delivery struct {
 	FeishuSecret  string `json:"feishu_secret"`
 }
 
-// Or fills what d leaves empty from fallback.
+// Or fills what d leaves empty from fallback, whose mail account goes to no host but its own.
 func (d Delivery) Or(fallback Delivery) Delivery {
+	if d.SMTPHost != "" && fallback.SMTPHost != "" && d.SMTPHost != fallback.SMTPHost {
+		fallback.SMTPUser, fallback.SMTPPassword = "", ""
+	}
 	return Delivery{
 		SMTPHost: cmp.Or(d.SMTPHost, fallback.SMTPHost), SMTPPort: cmp.Or(d.SMTPPort, fallback.SMTPPort),
 		SMTPUser: cmp.Or(d.SMTPUser, fallback.SMTPUser), SMTPPassword: cmp.Or(d.SMTPPassword, fallback.SMTPPassword),

@@ -22,6 +22,28 @@ type MailServer struct {
 	Username string
 	Password string
 	From     string
+
+	forced security // by tests, whose servers are all on this machine and on no usual port
+}
+
+// security is how a connection is protected.
+type security int
+
+const (
+	implicitTLS security = iota + 1
+	startTLS
+	unprotected
+)
+
+// security insists on TLS unless the server is on this machine.
+func (m MailServer) security() security {
+	switch {
+	case m.Port == implicitTLSPort:
+		return implicitTLS
+	case m.Host == "localhost" || net.ParseIP(m.Host).IsLoopback():
+		return unprotected
+	}
+	return startTLS
 }
 
 const (
@@ -51,16 +73,15 @@ func (s Sender) sendMail(ctx context.Context, target string, bulletin research.B
 	return &Error{Message: err.Error(), Permanent: code >= 500}
 }
 
-// options insists on TLS unless the server is on this machine.
 func (m MailServer) options() []mail.Option {
 	options := []mail.Option{mail.WithPort(cmp.Or(m.Port, submissionPort)), mail.WithTimeout(Timeout)}
 	auth := mail.SMTPAuthAutoDiscover
-	switch {
-	case m.Port == implicitTLSPort:
+	switch cmp.Or(m.forced, m.security()) {
+	case implicitTLS:
 		options = append(options, mail.WithSSL())
-	case m.Host == "localhost" || net.ParseIP(m.Host).IsLoopback():
+	case unprotected:
 		options, auth = append(options, mail.WithTLSPolicy(mail.NoTLS)), mail.SMTPAuthPlainNoEnc
-	default:
+	case startTLS:
 		options = append(options, mail.WithTLSPolicy(mail.TLSMandatory))
 	}
 	if m.Username != "" {

@@ -1,12 +1,18 @@
+//go:debug x509usefallbackroots=1
+
 package channel_test
 
 import (
 	"bytes"
+	"crypto/tls"
+	"crypto/x509"
 	"io"
 	"mime"
 	"mime/multipart"
 	"net"
+	"net/http/httptest"
 	"net/mail"
+	"sync"
 	"testing"
 
 	"github.com/emersion/go-sasl"
@@ -56,13 +62,17 @@ func (s *mailSession) Data(r io.Reader) (err error) {
 	return err
 }
 
-func mailServer(t *testing.T) (channel.Sender, <-chan letter) {
+// mailServer lets each change set the server up, and wrap its listener.
+func mailServer(t *testing.T, changes ...func(*smtp.Server, *net.Listener)) (channel.Sender, <-chan letter) {
 	t.Helper()
 	inbox := make(chan letter, 1)
 	server := smtp.NewServer(smtp.BackendFunc(func(*smtp.Conn) (smtp.Session, error) { return &mailSession{inbox: inbox}, nil }))
 	server.AllowInsecureAuth = true
-	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(t, err)
+	for _, change := range changes {
+		change(server, &listener)
+	}
 	go func() { _ = server.Serve(listener) }() // it ends when the server is closed
 	t.Cleanup(func() { server.Close() })
 	port := listener.Addr().(*net.TCPAddr).Port
@@ -116,4 +126,41 @@ func TestSend_MailFailuresAreSortedAndHoldNoPassword(t *testing.T) {
 		assert.Equal(t, test.permanent, failure.Permanent, failure.Message)
 		assert.NotContains(t, failure.Message, test.password)
 	}
+}
+
+// trusted is a certificate for 127.0.0.1, and not for localhost, which this process takes for a public one.
+var trusted = sync.OnceValue(func() *tls.Config {
+	web := httptest.NewTLSServer(nil)
+	defer web.Close()
+	roots := x509.NewCertPool()
+	roots.AddCert(web.Certificate())
+	x509.SetFallbackRoots(roots)
+	return &tls.Config{Certificates: web.TLS.Certificates}
+})
+
+func TestSend_MailGoesOverTLSOrNotAtAll(t *testing.T) {
+	assert.Equal(t, channel.StartTLS, channel.MailServer{Host: "smtp.example.com", Port: 25}.Security())
+	assert.Equal(t, channel.ImplicitTLS, channel.MailServer{Host: "smtp.example.com", Port: 465}.Security())
+	assert.Equal(t, channel.Unprotected, channel.MailServer{Host: "::1"}.Security())
+
+	send := func(sender channel.Sender, host string) error {
+		sender.Mail.Host = host
+		_, err := sender.Send(t.Context(), research.Destination{Channel: research.ChannelEmail, Target: "a@example.com"}, bulletin("Copper rose."), 0)
+		return err
+	}
+	upgrading, first := mailServer(t, func(s *smtp.Server, _ *net.Listener) { s.TLSConfig, s.AllowInsecureAuth = trusted(), false })
+	upgrading.Mail.Force(channel.StartTLS)
+	wrapped, second := mailServer(t, func(s *smtp.Server, l *net.Listener) { *l, s.AllowInsecureAuth = tls.NewListener(*l, trusted()), false })
+	wrapped.Mail.Force(channel.ImplicitTLS)
+	for inbox, sender := range map[<-chan letter]channel.Sender{first: upgrading, second: wrapped} {
+		require.ErrorContains(t, send(sender, "localhost"), "certificate")
+		require.Empty(t, inbox)
+		require.NoError(t, send(sender, "127.0.0.1"))
+		assert.Contains(t, string((<-inbox).data), "Copper rose.")
+	}
+
+	plain, inbox := mailServer(t)
+	plain.Mail.Force(channel.StartTLS)
+	require.ErrorContains(t, send(plain, "127.0.0.1"), "STARTTLS")
+	assert.Empty(t, inbox)
 }
