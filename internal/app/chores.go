@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"errors"
 	"time"
 )
 
@@ -44,15 +45,16 @@ func (a *App) keepScore(ctx context.Context) {
 }
 
 func (a *App) keepTrimming(ctx context.Context) {
-	trim := chore{"could not remove old transcripts and evidence", a.trimOldRuns}
+	trim := chore{"could not remove old transcripts, evidence and firings", a.trimHistory}
 	a.do(ctx, trim)
 	a.repeat(ctx, trimEvery, nil, trim)
 }
 
-func (a *App) trimOldRuns(ctx context.Context) error {
-	trimmed, err := a.Store.TrimRuns(ctx, a.Store.Now().AddDate(0, 0, -a.Config.KeepDays))
+func (a *App) trimHistory(ctx context.Context) error {
+	before := a.Store.Now().AddDate(0, 0, -a.Config.KeepDays)
+	trimmed, err := a.Store.TrimRuns(ctx, before)
 	if trimmed > 0 {
 		a.Log.Info("removed old transcripts and evidence", "runs", trimmed, "days", a.Config.KeepDays)
 	}
-	return err
+	return errors.Join(err, a.Store.PruneFirings(ctx, before))
 }

@@ -52,6 +52,33 @@ func (tx *Tx) trimRun(id string) error {
 	return tx.do(`DELETE FROM messages WHERE run_id = $1`, id)
 }
 
+// outlivedFirings are those before $1 that nothing needs: a job's next slot follows from its last, and its next brief from its last report.
+const outlivedFirings = `scheduled_at < $1 AND ended_at < $1 AND retry_at = 0 AND status NOT IN ('dispatched', 'researching')
+	AND id <> (SELECT last_firing FROM jobs WHERE id = job_id)
+	AND (manual OR scheduled_at < (SELECT MAX(scheduled_at) FROM firings AS slots WHERE job_id = firings.job_id AND NOT manual))
+	AND NOT EXISTS (SELECT 1 FROM deliveries WHERE firing_id = firings.id AND due_at > 0)
+	AND NOT EXISTS (SELECT 1 FROM firing_runs AS own WHERE firing_id = firings.id AND status = 'completed'
+		AND NOT EXISTS (SELECT 1 FROM firing_runs WHERE topic = own.topic AND status = 'completed' AND firing_id > own.firing_id))`
+
+// PruneFirings removes the records of old slots, with their briefs and messages. Their runs stay.
+func (s *Store) PruneFirings(ctx context.Context, before time.Time) error {
+	for after := int64(0); ; {
+		ids, err := read(ctx, s, func(tx *Tx) ([]int64, error) {
+			return list(tx, column[int64], `SELECT id FROM firings WHERE id > $2 AND `+outlivedFirings+` ORDER BY id LIMIT $3`, millis(before), after, trimBatch)
+		})
+		if err != nil || len(ids) == 0 {
+			return err
+		}
+		after = ids[len(ids)-1]
+		err = s.Write(ctx, func(tx *Tx) error {
+			return tx.do(`DELETE FROM firings WHERE id BETWEEN $2 AND $3 AND `+outlivedFirings, millis(before), ids[0], after)
+		})
+		if err != nil {
+			return err
+		}
+	}
+}
+
 // RefuseTrimmed fails if retention has removed a run's transcripts and evidence.
 func (s *Store) RefuseTrimmed(ctx context.Context, runID string) error {
 	_, err := read(ctx, s, func(tx *Tx) (struct{}, error) { return struct{}{}, tx.refuseTrimmed(runID, true) })
