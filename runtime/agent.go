@@ -112,4 +112,3 @@ func (a *agent) writtenReport(ctx context.Context) (string, error) {
 	}
 	return string(report), err
 }
-

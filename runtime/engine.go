@@ -2,6 +2,7 @@
 package runtime
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -91,9 +92,10 @@ func (w *worker) Work(ctx context.Context, job *river.Job[store.RunJob]) error {
 	return nil
 }
 
-func (e *Engine) execute(ctx context.Context, job store.RunJob) error {
+func (e *Engine) execute(ctx context.Context, job store.RunJob) (err error) {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
+	defer func() { err = cmp.Or(context.Cause(ctx), err) }() // whatever a cancel interrupts is no fault
 	x := &execution{Engine: e, Tools: e.Tools, runID: job.RunID, stop: stop}
 	// Listed before the claim, so that no cancel can slip between the two.
 	e.mu.Lock()
@@ -107,10 +109,7 @@ func (e *Engine) execute(ctx context.Context, job store.RunJob) error {
 
 	defer e.Hub.Listen(x.runID, x.hear)()
 	loadErr := x.load(ctx)
-	if ctx.Err() != nil {
-		return context.Cause(ctx)
-	}
-	if errors.Is(loadErr, store.ErrUnavailable) {
+	if ctx.Err() != nil || errors.Is(loadErr, store.ErrUnavailable) {
 		return loadErr
 	}
 	hold, err := e.Store.ClaimRun(ctx, job, x.run.Model)
@@ -131,9 +130,7 @@ func (e *Engine) execute(ctx context.Context, job store.RunJob) error {
 		cause, err = x.runGraph(ctx)
 	}
 	switch {
-	case ctx.Err() != nil:
-		return context.Cause(ctx)
-	case errors.Is(err, store.ErrNotHeld), errors.Is(err, store.ErrUnavailable):
+	case ctx.Err() != nil, errors.Is(err, store.ErrNotHeld), errors.Is(err, store.ErrUnavailable):
 		return err
 	case err != nil:
 		cause = e.explain(fmt.Errorf("the run could not go on: %w", err))

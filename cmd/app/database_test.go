@@ -2,6 +2,7 @@ package main
 
 import (
 	"database/sql"
+	"encoding/json"
 	"fmt"
 	"path/filepath"
 	"testing"
@@ -31,6 +32,25 @@ func inspect(t *testing.T, driver, name string) inspector {
 
 func (in *installation) database() inspector {
 	return inspect(in.t, "sqlite", "file:"+filepath.ToSlash(filepath.Join(in.data(), store.FileName))+"?mode=ro&_pragma=busy_timeout(10000)")
+}
+
+// withStore opens the database as the program does.
+func (in *installation) withStore(use func(*store.Store)) {
+	db, err := store.Open(in.t.Context(), in.data(), store.Options{})
+	require.NoError(in.t, err)
+	defer db.Close()
+	use(db)
+}
+
+// saveSettings stands in for the Settings pages.
+func (in *installation) saveSettings(document string) {
+	in.withStore(func(db *store.Store) {
+		_, err := store.ChangeSettings(in.t.Context(), db, func(saved *json.RawMessage) error {
+			*saved = json.RawMessage(document)
+			return nil
+		})
+		require.NoError(in.t, err)
+	})
 }
 
 func (db inspector) count(query string, args ...any) (count int) {

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"io"
 	"net/http"
 	"net/url"
 	"os"
@@ -39,10 +40,11 @@ type installation struct {
 	env   []string
 	// lifetime bounds each process.
 	lifetime time.Duration
+	log      io.Writer // of its servers
 }
 
 func install(t *testing.T, script modeltest.Script) *installation {
-	in := &installation{t: t, dir: t.TempDir(), lifetime: 2 * apptest.Patience}
+	in := &installation{t: t, dir: t.TempDir(), lifetime: 2 * apptest.Patience, log: t.Output()}
 	in.env = []string{asProgram + "=1", "BULLPEN_OFFLINE=1", "BULLPEN_ADDR=127.0.0.1:0", "BULLPEN_DATA=" + in.data(), "GORACE=atexit_sleep_ms=0"}
 	if script != nil {
 		in.model = modeltest.Start(t, script)
@@ -103,7 +105,7 @@ type serving struct {
 // serve returns once the server has printed its sign-in link.
 func (in *installation) serve() serving {
 	cmd := in.command("serve")
-	cmd.Stderr = in.t.Output()
+	cmd.Stderr = in.log
 	stdout, err := cmd.StdoutPipe()
 	require.NoError(in.t, err)
 	require.NoError(in.t, cmd.Start())

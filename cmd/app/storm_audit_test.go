@@ -17,6 +17,7 @@ import (
 
 // audit compares what the last kill left with what the users, the model and the webhook have seen.
 func (s *storm) audit() {
+	assert.Empty(s.t, s.logged.String())
 	s.db.isSound()
 	s.db.findsNo(faultsOfAnyRun)
 	s.db.findsNo(map[string]string{

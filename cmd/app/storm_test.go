@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
-	"os"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -14,9 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"bullpen/internal/apptest"
-	"bullpen/internal/llm"
 	"bullpen/internal/research"
-	"bullpen/internal/store"
 	"bullpen/web/api"
 )
 
@@ -42,6 +40,7 @@ type storm struct {
 	model   *fickleModel
 	webhook *fickleWebhook
 	kills   int
+	logged  strings.Builder // by one server after another
 
 	mu      sync.Mutex
 	current *life
@@ -112,30 +111,13 @@ func brew(t *testing.T, size stormSize) *storm {
 	in := install(t, s.model.answer)
 	s.installation = in.with("OPENAI_BASE_URL=", "OPENAI_API_KEY=", "BULLPEN_MODEL=fickle:gpt-4o", "BULLPEN_MAX_CALLS=64",
 		"BULLPEN_DAILY_USD=100000", "BULLPEN_DAILY_TOKENS=10000000000", "BULLPEN_YAHOO_URL="+startFickleSource(t))
-	s.lifetime = time.Hour
+	s.lifetime, s.log = time.Hour, &s.logged
 
 	// Only a saved provider can be told how soon a silent stream has stalled.
-	type settings struct {
-		Models llm.Settings `json:"models"`
-	}
-	require.NoError(t, os.Mkdir(s.data(), 0o700))
-	s.withStore(func(db *store.Store) {
-		_, err := store.ChangeSettings(t.Context(), db, func(saved *settings) error {
-			saved.Models.Providers = []llm.Provider{{Name: "fickle", BaseURL: in.model.URL, APIKey: apptest.APIKey, StallSeconds: 2}}
-			return nil
-		})
-		require.NoError(t, err)
-	})
+	s.saveSettings(fmt.Sprintf(`{"models":{"providers":[{"name":"fickle","base_url":%q,"stall_seconds":2}]}}`, in.model.URL))
 	s.db = s.database()
 	s.restart()
 	return s
-}
-
-func (s *storm) withStore(use func(*store.Store)) {
-	db, err := store.Open(s.t.Context(), s.data(), store.Options{})
-	require.NoError(s.t, err)
-	defer db.Close()
-	use(db)
 }
 
 func jobID(every int) string { return fmt.Sprint("every-", every) }
@@ -143,7 +125,7 @@ func jobID(every int) string { return fmt.Sprint("every-", every) }
 var watchlist = []string{"ACME", "BOLT", "CRUX"}
 
 func (s *storm) schedule() {
-	team := analysts("", "{id: brief, agent_id: analyst, prompt_template: 'Do brief-{target}'}") + "variables:\n  - {name: target, type: symbol, required: true}\n"
+	team := analysts("max_retries: 0", "{id: brief, agent_id: analyst, prompt_template: 'Do brief-{target}'}") + "variables:\n  - {name: target, type: symbol, required: true}\n"
 	_, err := decode[struct{}](s.current.send(s.t.Context(), http.MethodPut, "/swarm/presets/brief", []byte(apptest.JSON(s.t, map[string]string{"yaml": team})))) //nolint:bodyclose // decode closes it
 	require.NoError(s.t, err)
 	for _, every := range s.jobs {
@@ -178,6 +160,9 @@ func (s *storm) killAndRestart(dice *rand.Rand) {
 		require.NoError(s.t, process.Kill())
 		require.Empty(s.t, wait().stderr)
 		s.kills++
+	}
+	if s.kills%10 == 3 {
+		time.Sleep(2 * time.Second) // downtime, in which slots are missed
 	}
 	s.restart()
 }

@@ -48,7 +48,8 @@ func (m *fickleModel) play(call modeltest.Call) modeltest.Answer {
 			return modeltest.Refuse(http.StatusBadRequest, "doomed")
 		}
 	case "brief":
-		if report += " It is about " + strings.TrimPrefix(call.Task(), "brief-") + "."; rand.IntN(20) == 0 {
+		report += " It is about " + strings.TrimPrefix(call.Task(), "brief-") + "."
+		if n := m.briefCalls.Add(1); n%50 == 0 || n <= 12 && n%2 == 0 { // the jobs' first firings, so that a slow job is tried again
 			return modeltest.Refuse(http.StatusBadRequest, "not this time")
 		}
 	case "prices":
@@ -87,8 +88,9 @@ type exchange struct {
 
 // fickleModel marks each reply, so that any stored or quoted one can be traced to its call, and fails some.
 type fickleModel struct {
-	called chan struct{}
-	mended sync.Map // doomed tasks that may now pass
+	called     chan struct{}
+	mended     sync.Map // doomed tasks that may now pass
+	briefCalls atomic.Int64
 
 	mu        sync.Mutex
 	exchanges []*exchange
