@@ -19,7 +19,8 @@ import (
 // These commands work on the database itself, since they must work when no server can start.
 
 type backupCommand struct {
-	File string `arg:"" optional:"" type:"path" help:"The new file, or a folder for it. The default is bullpen-DATE-TIME.db here."`
+	File         string `arg:"" optional:"" type:"path" help:"The new file, or a folder for it. The default is bullpen-DATE-TIME.db here."`
+	PlainSecrets bool   `help:"Leave keys, passwords and webhook addresses unencrypted, so that the file alone restores them anywhere."`
 }
 
 func (cmd backupCommand) Run(c *console) error {
@@ -29,15 +30,22 @@ func (cmd backupCommand) Run(c *console) error {
 	} else if _, err := os.Stat(filepath.Dir(path)); err != nil {
 		return badInput("there is no folder %s", filepath.Dir(path))
 	}
-	if err := store.BackUp(c.ctx, c.config.DataDir, c.config.DatabaseURL, path); err != nil {
+	var err error
+	secrets := "It holds your saved provider keys and channel secrets, unencrypted. Keep it as you would keep them.\n"
+	if cmd.PlainSecrets {
+		err = store.BackUp(c.ctx, c.config.DataDir, c.config.DatabaseURL, path)
+	} else {
+		err = store.BackUpSealed(c.ctx, c.config.DataDir, c.config.DatabaseURL, path, app.BareSettings)
+		secrets = "Any provider keys and channel secrets in it are encrypted. Only a data folder with this one's " + config.BackupKeyFile + " file restores them.\n"
+	}
+	if err != nil {
 		return fmt.Errorf("no backup was made: %w", err)
 	}
 	info, err := os.Stat(path)
 	if err != nil {
 		return err
 	}
-	return c.printText(fmt.Sprintf("Saved and checked %s (%s).\n"+
-		"It holds your saved provider keys and channel secrets, unencrypted. Keep it as you would keep them.\n", path, humanize.Bytes(uint64(info.Size()))))
+	return c.printText(fmt.Sprintf("Saved and checked %s (%s).\n%s", path, humanize.Bytes(uint64(info.Size())), secrets))
 }
 
 type restoreCommand struct {
@@ -46,11 +54,11 @@ type restoreCommand struct {
 
 func (cmd restoreCommand) Run(c *console) error {
 	if c.config.DatabaseURL != "" {
-		copied, err := store.RestoreInto(c.ctx, c.config.DataDir, c.config.DatabaseURL, cmd.File)
+		restored, err := store.RestoreInto(c.ctx, c.config.DataDir, c.config.DatabaseURL, cmd.File)
 		if err != nil {
 			return err
 		}
-		return c.printText(describeCopy(copied))
+		return c.printText(describeCopy(restored.Copied) + whatIsMissing(restored))
 	}
 	restored, err := store.RestoreFile(c.ctx, c.config.DataDir, cmd.File)
 	if err != nil {
@@ -65,7 +73,18 @@ func (cmd restoreCommand) Run(c *console) error {
 		_, err := secretFiles[name](c.config.DataDir, func(string) (string, error) { return secret, nil })
 		problems = append(problems, err)
 	}
-	return errors.Join(c.printText(text), errors.Join(problems...))
+	return errors.Join(c.printText(text+whatIsMissing(restored)), errors.Join(problems...))
+}
+
+func whatIsMissing(restored store.Restored) (text string) {
+	if restored.Locked {
+		text = "Its provider keys, channel secrets and jobs' webhook addresses were left out, since another data folder encrypted them.\n" +
+			"Enter them again, or copy the file " + config.BackupKeyFile + " from that folder into this one and restore again.\n"
+	}
+	if !restored.Caught {
+		text += "If you revoked a named token after the backup was made, revoke it again.\n"
+	}
+	return text
 }
 
 // secretFiles read the data folder's secrets, and write only one that is missing.
@@ -94,7 +113,7 @@ func (copyCommand) Run(c *console) error {
 	if err := errors.Join(tokenErr, webhookErr, application.Close()); err != nil {
 		return err
 	}
-	return c.printText(describeCopy(copied) + "The SQLite database is unchanged. Keep BULLPEN_DATABASE_URL set, and start the servers.\n")
+	return c.printText(describeCopy(copied.Copied) + "The SQLite database is unchanged. Keep BULLPEN_DATABASE_URL set, and start the servers.\n")
 }
 
 func describeCopy(copied []store.Copied) string {

@@ -70,6 +70,49 @@ func TestBackup_RoundTripWhileServing(t *testing.T) {
 	in.finishRun()
 }
 
+func TestBackup_HoldsNoSecretThatItsOwnFolderAloneCannotRestore(t *testing.T) {
+	t.Parallel()
+	const secrets = `SELECT document FROM settings UNION ALL SELECT plan FROM jobs`
+	in := install(t, modeltest.Diligent)
+	server := in.serve()
+	_, err := postJSON[api.Job](t.Context(), server.client, "/scheduled-runs", api.NewJob{Prompt: "Do copper", Schedule: "0 0 29 2 *",
+		JobBasics: api.JobBasics{DeliveryChannel: research.ChannelWebhook, DeliveryTarget: in.model.URL + "/hush-hook"}})
+	require.NoError(t, err)
+	server.kill()
+	in.saveSettings(`{"models":{"providers":[{"name":"p","base_url":"http://me:hush-login@localhost:1/v1?key=hush-query","api_key":"hush-key"}]},
+		"day":{"usd":3},"delivery":{"smtp_host":"localhost","smtp_password":"hush-mail","telegram_token":"hush-bot","feishu_secret":"hush-sign"}}`)
+	before := in.database().texts(secrets)
+
+	in.must("backup", "saved.db")
+	saved, err := os.ReadFile(filepath.Join(in.dir, "saved.db"))
+	require.NoError(t, err)
+	assert.False(t, strings.Contains(string(saved), "hush"))
+
+	in.write(filepath.Join("data", store.FileName), strings.Repeat("ruin ", 999))
+	assert.NotContains(t, in.must("restore", "saved.db"), "left out")
+	assert.Equal(t, before, in.database().texts(secrets))
+
+	require.NoError(t, os.RemoveAll(in.data()))
+	assert.Contains(t, in.must("restore", "saved.db"), "left out")
+	assert.Regexp(t, `"base_url":"http://localhost:1/v1".*"usd":3.*Do copper`, strings.Join(in.database().texts(secrets), " "))
+}
+
+func TestRestore_UndoesNoRevokingAndNoSpending(t *testing.T) {
+	t.Parallel()
+	in := install(t, modeltest.Diligent)
+	in.must("tokens", "add", "leaked")
+	in.finishRun()
+	in.must("backup", "saved.db")
+	in.must("tokens", "revoke", "leaked")
+	in.finishRun()
+
+	assert.NotContains(t, in.must("restore", "saved.db"), "revoke it again")
+	db := in.database()
+	assert.Equal(t, 1, db.count(`SELECT COUNT(*) FROM runs`))
+	assert.Positive(t, db.count(`SELECT revoked_at FROM api_tokens`))
+	assert.Equal(t, len(in.model.Calls()), db.count(`SELECT SUM(calls) FROM spend`))
+}
+
 func TestRestore_RefusesABadFileAndKeepsWhatItReplaces(t *testing.T) {
 	t.Parallel()
 	in := install(t, modeltest.Diligent)
@@ -172,7 +215,7 @@ func TestRestore_KeepsOneTokenBetweenTheDatabases(t *testing.T) {
 	in := install(t, modeltest.Diligent)
 	first := in.with("BULLPEN_DATABASE_URL="+pgtest.URL(t), "BULLPEN_DATA="+t.TempDir())
 	shared := first.serve()
-	first.must("backup", "shared.db")
+	first.must("backup", "--plain-secrets", "shared.db")
 	assert.Contains(t, first.run("restore", "shared.db").stderr, "stop it first", "it holds no data, but its server holds a token")
 
 	in.must("restore", "shared.db")

@@ -1,7 +1,9 @@
 package app
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"fmt"
 	"reflect"
 	"strings"
@@ -19,6 +21,23 @@ type savedSettings struct {
 	Day    research.AskedBudget `json:"day"`
 
 	Delivery config.Delivery `json:"delivery"`
+}
+
+// BareSettings is the saved document without its secrets, for a backup.
+func BareSettings(document string) string {
+	var saved savedSettings
+	if json.Unmarshal([]byte(document), &saved) != nil {
+		return "{}"
+	}
+	before, _ := json.Marshal(saved) // it has just been read
+	for i, provider := range saved.Models.Providers {
+		saved.Models.Providers[i] = provider.WithoutSecrets()
+	}
+	saved.Delivery.SMTPPassword, saved.Delivery.TelegramToken, saved.Delivery.FeishuSecret = "", "", ""
+	if bare, _ := json.Marshal(saved); !bytes.Equal(bare, before) {
+		return string(bare)
+	}
+	return document
 }
 
 // Settings is what the Settings page shows. It holds no key.

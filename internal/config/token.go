@@ -21,6 +21,14 @@ func StoredToken(dataDir string, agree Agree) (string, error) {
 	return storedSecret(filepath.Join(dataDir, "token"), "the access token", rand.Text, agree)
 }
 
+// BackupKeyFile is the name, in the data folder, of the key that seals the secrets in backups.
+const BackupKeyFile = "backup-key"
+
+// StoredBackupKey reads that key, and makes one the first time.
+func StoredBackupKey(dataDir string) (string, error) {
+	return storedSecret(filepath.Join(dataDir, BackupKeyFile), "the backups' key", rand.Text, Alone)
+}
+
 func storedSecret(path, name string, generate func() string, agree Agree) (string, error) {
 	content, err := os.ReadFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {

@@ -2,6 +2,7 @@ package llm
 
 import (
 	"cmp"
+	"maps"
 	"net/url"
 	"slices"
 	"strings"
@@ -95,6 +96,18 @@ func (s Settings) Secrets() []string {
 		secrets = append(secrets, provider.secrets()...)
 	}
 	return secrets
+}
+
+// WithoutSecrets is the provider with no key, and no password or query in its address but Azure's version.
+func (p Provider) WithoutSecrets() Provider {
+	p.APIKey = ""
+	if address, err := url.Parse(p.BaseURL); err == nil {
+		query := address.Query()
+		maps.DeleteFunc(query, func(name string, _ []string) bool { return name != "api-version" })
+		address.User, address.RawQuery = nil, query.Encode()
+		p.BaseURL = address.String()
+	}
+	return p
 }
 
 func (p Provider) secrets() []string {

@@ -45,6 +45,37 @@ func readFile(path string) (database, error) {
 	return database{DB: file.db}, nil
 }
 
+// withScratchFile lends out a file name in a private folder, and then removes all that is there.
+func withScratchFile(dir string, use func(path string) error) error {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	folder, err := os.MkdirTemp(dir, "copying-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(folder)
+	return use(filepath.Join(folder, FileName))
+}
+
+// changeFile makes one change to a SQLite file that nobody is using. What it removes is overwritten.
+func changeFile(ctx context.Context, path string, change func(*sql.Tx) error) (err error) {
+	file, err := openFile(path, 1, "_pragma=secure_delete(1)")
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, file.db.Close()) }()
+	tx, err := file.db.BeginTx(ctx, nil)
+	if err != nil {
+		return err
+	}
+	defer tx.Rollback()
+	if err := change(tx); err != nil {
+		return err
+	}
+	return tx.Commit()
+}
+
 func (db database) format(ctx context.Context) (format int64, err error) {
 	err = diagnose(db.QueryRowContext(ctx, `SELECT MAX(version_id) FROM goose_db_version`).Scan(&format))
 	if err != nil && !errors.Is(err, ErrDamaged) && !errors.Is(err, ErrUnavailable) {

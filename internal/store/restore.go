@@ -15,22 +15,32 @@ import (
 	"bullpen/internal/research"
 )
 
-// Restored is what RestoreFile leaves to its caller.
+// Restored is what a restore leaves to its caller.
 type Restored struct {
+	// Locked means that the backup's secrets were left out, since they are sealed with another folder's key.
+	Locked bool
 	// Replaced is where the database that was there now is, if there was one.
 	Replaced string
+	// Caught means that the tokens revoked and the money spent since the backup were taken from that database.
+	Caught bool
 	// Secrets are those of a backup from PostgreSQL, by name. Beside SQLite they belong in files.
 	Secrets map[string]string
+	Copied  []Copied // into PostgreSQL
 }
 
 // RestoreFile makes a backup the folder's SQLite database.
 func RestoreFile(ctx context.Context, dir, backup string) (restored Restored, err error) {
-	err = withStaged(ctx, dir, backup, func(staged string) (err error) {
-		if restored.Secrets, err = takeSecrets(ctx, staged); err != nil {
+	err = restored.withStaged(ctx, dir, backup, func(staged string) error {
+		err := changeFile(ctx, staged, func(tx *sql.Tx) (err error) {
+			restored.Secrets, err = takeSecrets(ctx, tx)
+			return err
+		})
+		if err != nil {
 			return err
 		}
-		return whileUnused(dir, func() error {
+		return whileUnused(dir, func() (err error) {
 			path := filepath.Join(dir, FileName)
+			restored.Caught = catchUp(ctx, staged, path) == nil // it may be missing or damaged
 			if restored.Replaced, err = setAside(dir, path); err != nil {
 				return err
 			}
@@ -40,13 +50,24 @@ func RestoreFile(ctx context.Context, dir, backup string) (restored Restored, er
 	return restored, err
 }
 
+// catchUp brings along what going back in time must not undo: revoking a token, and spending.
+func catchUp(ctx context.Context, staged, current string) error {
+	return changeFile(ctx, staged, func(tx *sql.Tx) error {
+		_, err := tx.ExecContext(ctx, `ATTACH $1 AS later;
+			INSERT OR REPLACE INTO api_tokens SELECT * FROM later.api_tokens WHERE revoked_at > 0;
+			INSERT OR REPLACE INTO spend SELECT l.* FROM later.spend AS l LEFT JOIN main.spend AS s USING (day, preset_name, model)
+			WHERE l.calls > COALESCE(s.calls, 0)`, fileURL(current, "mode=ro"))
+		return err
+	})
+}
+
 // RestoreInto fills an empty PostgreSQL database from a backup, all or nothing, and reads every row back.
-func RestoreInto(ctx context.Context, dir, url, backup string) (copied []Copied, err error) {
+func RestoreInto(ctx context.Context, dir, url, backup string) (restored Restored, err error) {
 	config, err := parseURL(url)
 	if err != nil {
-		return nil, err
+		return restored, err
 	}
-	err = withStaged(ctx, dir, backup, func(staged string) error {
+	err = restored.withStaged(ctx, dir, backup, func(staged string) error {
 		file, err := readFile(staged)
 		if err != nil {
 			return err
@@ -58,55 +79,57 @@ func RestoreInto(ctx context.Context, dir, url, backup string) (copied []Copied,
 		db := connect(config)
 		defer db.Close()
 		if err = prepare(ctx, db, dir, Options{Log: slog.New(slog.DiscardHandler)}); err == nil {
-			copied, err = db.fill(ctx, file, servers)
+			restored.Copied, err = db.fill(ctx, file, servers)
 		}
 		if err != nil {
 			return fmt.Errorf("copy into the PostgreSQL database %s: %w", describe(config), diagnose(err))
 		}
 		return nil
 	})
-	return copied, err
+	return restored, err
 }
 
 // CopyToPostgres is RestoreInto from the folder's own SQLite database, which it leaves as it is.
-func CopyToPostgres(ctx context.Context, dir, url string) (copied []Copied, err error) {
+func CopyToPostgres(ctx context.Context, dir, url string) (restored Restored, err error) {
 	err = whileUnused(dir, func() error {
-		copied, err = RestoreInto(ctx, dir, url, filepath.Join(dir, FileName))
+		restored, err = RestoreInto(ctx, dir, url, filepath.Join(dir, FileName))
 		return err
 	})
-	return copied, err
+	return restored, err
 }
 
 // withStaged checks a backup, and lends out a private copy of it in today's format.
-func withStaged(ctx context.Context, dir, backup string, use func(staged string) error) error {
+func (r *Restored) withStaged(ctx context.Context, dir, backup string, use func(staged string) error) error {
 	source, err := readFile(backup)
 	if err != nil {
 		return err
 	}
 	defer source.Close()
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return err
-	}
-	folder, err := os.MkdirTemp(dir, "restoring-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(folder)
-	staged := filepath.Join(folder, FileName)
-	if err := stage(ctx, source, staged); err != nil {
-		return fmt.Errorf("nothing was changed, because %s cannot be used: %w", backup, diagnose(err))
-	}
-	if err := source.Close(); err != nil {
-		return err
-	}
-	return use(staged)
+	return withScratchFile(dir, func(staged string) error {
+		if err := r.stage(ctx, dir, source, staged); err != nil {
+			return fmt.Errorf("nothing was changed, because %s cannot be used: %w", backup, diagnose(err))
+		}
+		if err := source.Close(); err != nil {
+			return err
+		}
+		return use(staged)
+	})
 }
 
-func stage(ctx context.Context, source database, path string) error {
+func (r *Restored) stage(ctx context.Context, dir string, source database, path string) error {
 	if err := source.checkFile(ctx); err != nil {
 		return err
 	}
 	if err := source.backUp(ctx, path); err != nil {
+		return err
+	}
+	err := changeFile(ctx, path, func(tx *sql.Tx) (err error) {
+		if r.Locked, err = unseal(ctx, tx, dir); err == nil {
+			_, err = tx.ExecContext(ctx, `DELETE FROM sign_ins`) // some may have signed out since
+		}
+		return err
+	})
+	if err != nil {
 		return err
 	}
 	file, err := openFile(path, 1, "_pragma=foreign_keys(1)")

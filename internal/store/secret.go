@@ -24,16 +24,11 @@ func (s *Store) SharedSecret(ctx context.Context, name, offered string) (string,
 
 // takeSecrets moves the shared secrets out of a SQLite file. Left there, they would
 // come back in a later copy to PostgreSQL, however often they had been changed since.
-func takeSecrets(ctx context.Context, path string) (secrets map[string]string, err error) {
-	file, err := openFile(path, 1, "_pragma=secure_delete(1)")
-	if err != nil {
-		return nil, err
-	}
-	defer func() { err = errors.Join(err, file.db.Close()) }()
-	secrets = map[string]string{}
+func takeSecrets(ctx context.Context, tx *sql.Tx) (map[string]string, error) {
+	secrets := map[string]string{}
 	for _, name := range []string{SecretToken, SecretWebhook} {
 		var secret string
-		err := file.db.QueryRowContext(ctx, `DELETE FROM shared_secrets WHERE name = $1 RETURNING secret`, name).Scan(&secret)
+		err := tx.QueryRowContext(ctx, `DELETE FROM shared_secrets WHERE name = $1 RETURNING secret`, name).Scan(&secret)
 		if err == nil {
 			secrets[name] = secret
 		} else if !errors.Is(err, sql.ErrNoRows) {

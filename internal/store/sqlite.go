@@ -66,9 +66,12 @@ func createOrCheck(path string) error {
 	return err
 }
 
+func fileURL(path, query string) string {
+	return (&url.URL{Scheme: "file", OmitHost: true, Path: filepath.ToSlash(path), RawQuery: query}).String()
+}
+
 func openFile(path string, connections int, settings string) (*pool, error) {
-	name := url.URL{Scheme: "file", OmitHost: true, Path: filepath.ToSlash(path), RawQuery: "_pragma=busy_timeout(10000)&" + settings}
-	db, err := sql.Open("sqlite", name.String())
+	db, err := sql.Open("sqlite", fileURL(path, "_pragma=busy_timeout(10000)&"+settings))
 	if err != nil {
 		return nil, err
 	}

@@ -1,0 +1,144 @@
+package store
+
+import (
+	"context"
+	"crypto/aes"
+	"crypto/cipher"
+	"crypto/sha256"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"bullpen/internal/config"
+	"bullpen/internal/research"
+)
+
+// secretColumn is a column whose values may hold a secret.
+type secretColumn struct{ Table, Key, Column string }
+
+var (
+	settingsColumn = secretColumn{"settings", "id", "document"}
+	plansColumn    = secretColumn{"jobs", "id", "plan"}
+	sharedColumn   = secretColumn{"shared_secrets", "name", "secret"}
+)
+
+func (c secretColumn) set(ctx context.Context, tx *sql.Tx, row, value string) error {
+	_, err := tx.ExecContext(ctx, fmt.Sprintf(`UPDATE %s SET %s = $1 WHERE %s = $2`, c.Table, c.Column, c.Key), value, row)
+	return err
+}
+
+// original is a value as it was before its secrets were taken out.
+type original struct {
+	In         secretColumn
+	Row, Value string
+}
+
+// BackUpSealed is BackUp for a file that may travel. Its secrets are encrypted with a key that stays in the
+// data folder, and the rest can be restored without it. bareSettings takes the secrets out of the settings' document.
+func BackUpSealed(ctx context.Context, dir, url, path string, bareSettings func(document string) string) error {
+	db, err := openExisting(dir, url)
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	// The first copy is made here, since the other folder may be one that is sent elsewhere as it is written.
+	return withScratchFile(dir, func(staged string) error {
+		if err := db.backUp(ctx, staged); err != nil {
+			return diagnose(err)
+		}
+		err := changeFile(ctx, staged, func(tx *sql.Tx) error {
+			return seal(ctx, tx, dir, map[secretColumn]func(string) string{
+				settingsColumn: bareSettings, plansColumn: barePlan, sharedColumn: func(string) string { return "" },
+			})
+		})
+		if err != nil {
+			return diagnose(err)
+		}
+		file, err := readFile(staged)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		return diagnose(file.backUp(ctx, path)) // copying leaves behind the free space that held the secrets
+	})
+}
+
+// barePlan drops a webhook's address, which is its key.
+func barePlan(stored string) string {
+	var plan research.JobPlan
+	if json.Unmarshal([]byte(stored), &plan) != nil || !strings.Contains(plan.Destination.Target, "://") {
+		return stored
+	}
+	plan.Destination.Target = ""
+	bare, _ := json.Marshal(plan) // it has just been read
+	return string(bare)
+}
+
+func sealer(dir string) (cipher.AEAD, error) {
+	secret, err := config.StoredBackupKey(dir)
+	if err != nil {
+		return nil, err
+	}
+	key := sha256.Sum256([]byte(secret))
+	block, err := aes.NewCipher(key[:])
+	if err != nil {
+		return nil, err
+	}
+	return cipher.NewGCMWithRandomNonce(block)
+}
+
+func seal(ctx context.Context, tx *sql.Tx, dir string, bare map[secretColumn]func(string) string) error {
+	var originals []original
+	for c, without := range bare {
+		var stored string
+		var values map[string]string
+		err := tx.QueryRowContext(ctx, fmt.Sprintf(`SELECT json_group_object(CAST(%s AS TEXT), %s) FROM %s`, c.Key, c.Column, c.Table)).Scan(&stored)
+		if err := errors.Join(err, json.Unmarshal([]byte(stored), &values)); err != nil {
+			return err
+		}
+		for row, value := range values {
+			if left := without(value); left != value {
+				originals = append(originals, original{c, row, value})
+				if err := c.set(ctx, tx, row, left); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	if originals == nil {
+		return nil
+	}
+	plain, _ := json.Marshal(originals) // strings alone
+	aead, err := sealer(dir)
+	if err == nil {
+		_, err = tx.ExecContext(ctx, `CREATE TABLE sealed (secrets BLOB NOT NULL); INSERT INTO sealed VALUES ($1)`, aead.Seal(nil, nil, plain, nil))
+	}
+	return err
+}
+
+// unseal puts a backup's secrets back, and reports whether it has some that the folder's key does not open.
+func unseal(ctx context.Context, tx *sql.Tx, dir string) (locked bool, err error) {
+	var found bool
+	if err := tx.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM sqlite_schema WHERE name = 'sealed')`).Scan(&found); err != nil || !found {
+		return false, err
+	}
+	var sealed []byte
+	aead, err := sealer(dir)
+	if err := errors.Join(err, tx.QueryRowContext(ctx, `SELECT secrets FROM sealed`).Scan(&sealed)); err != nil {
+		return false, err
+	}
+	var originals []original
+	plain, wrongKey := aead.Open(nil, nil, sealed, nil)
+	if wrongKey == nil {
+		err = json.Unmarshal(plain, &originals)
+	}
+	for i := 0; i < len(originals) && err == nil; i++ {
+		err = originals[i].In.set(ctx, tx, originals[i].Row, originals[i].Value)
+	}
+	if err == nil {
+		_, err = tx.ExecContext(ctx, `DROP TABLE sealed; DELETE FROM shared_secrets WHERE secret = ''`)
+	}
+	return wrongKey != nil, err
+}
