@@ -91,7 +91,7 @@ func TestRun_PrefetchGivesEveryAgentOneTableAndSaysWhatFailed(t *testing.T) {
 		holds(t, prompt, "Evidence [E1]. Source: Yahoo.", "last close: 225.91 on 2024-10-31", "Current prices could not be fetched", "- NOPE: no data")
 	}
 	assert.Equal(t, 2, data.count("chart"))
-	holds(t, s.Get("/runs/"+state.Run.ID).Body, "recent prices are missing for NOPE: no data")
+	holds(t, s.Get("/runs/"+state.Run.ID).Body, "Recent prices are missing for NOPE: no data")
 
 	state, evidence = run(t, s, app.RunRequest{YAML: team, Vars: research.Vars{"target": "A1 B C D E F G H J K"}})
 	assert.Empty(t, evidence, "a failure is not evidence")
