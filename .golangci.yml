@@ -109,6 +109,7 @@ linters:
             - ${config-path}/internal/live/**
             - ${config-path}/internal/markdown/**
             - ${config-path}/internal/redact/**
+            - ${config-path}/internal/safejson/**
             - ${config-path}/internal/search/**
             - "!$test"
           deny: [pkg: bullpen/web, pkg: bullpen/views, pkg: bullpen/static, pkg: bullpen/internal/app, pkg: bullpen/schedule, pkg: bullpen/runtime, pkg: bullpen/presets, pkg: bullpen/internal/tools, pkg: bullpen/internal/llm, pkg: bullpen/internal/market, pkg: bullpen/internal/quant, pkg: bullpen/internal/evidence, pkg: bullpen/internal/store, pkg: bullpen/migrations]

@@ -172,7 +172,7 @@ func (e *Engine) preview(text string) string {
 
 // previewArguments shortens each argument for the event log. The transcript has them whole.
 func (e *Engine) previewArguments(arguments string) json.RawMessage {
-	var values map[string]json.RawMessage
+	values := map[string]json.RawMessage{} // the decoder would make one for 64 names
 	if json.Unmarshal([]byte(arguments), &values) != nil || values == nil || len(values) > maxCallsPerReply {
 		return json.RawMessage(`{"unreadable":` + tools.JSON(e.preview(arguments)) + `}`)
 	}

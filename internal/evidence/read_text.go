@@ -4,9 +4,8 @@ import (
 	"path"
 	"strings"
 
-	"github.com/segmentio/encoding/json"
-
 	"bullpen/internal/research"
+	"bullpen/internal/safejson"
 )
 
 // section is what the lines so far say about those to come.
@@ -33,7 +32,7 @@ func (r *reader) readText(from, to int) {
 		text := r.text[line.start:line.end]
 		if text != "" && (text[0] == '{' || text[0] == '[') && at > triedJSON {
 			end := bracketsEnd(r.text[:to], line.start)
-			if value := []byte(r.text[line.start:end]); end >= line.end && len(value) > len("[10]") && json.Valid(value) {
+			if value := []byte(r.text[line.start:end]); end >= line.end && len(value) > len("[10]") && safejson.Valid(value) {
 				r.readJSON(value, line.start, s)
 				at = end
 				continue

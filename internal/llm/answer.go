@@ -8,6 +8,7 @@ import (
 	"github.com/segmentio/encoding/json"
 
 	"bullpen/internal/research"
+	"bullpen/internal/safejson"
 )
 
 const (
@@ -62,10 +63,11 @@ func (a *answer) keepUsage(usage json.RawMessage) {
 func (a *answer) hasBrokenCall() bool {
 	named := 0
 	for _, call := range a.calls {
+		if call.name == "" && len(call.arguments) > 0 || safejson.TooDeep(call.arguments) {
+			return true
+		}
 		if call.name != "" {
 			named++
-		} else if len(call.arguments) > 0 {
-			return true
 		}
 	}
 	return named == 0 && a.finish == finishToolCalls

@@ -5,6 +5,8 @@ import (
 
 	"github.com/segmentio/encoding/json"
 	"github.com/tidwall/gjson"
+
+	"bullpen/internal/safejson"
 )
 
 // chatChunk is a chunk of a chat completion, or a whole one. Its values stay raw, because servers
@@ -181,9 +183,9 @@ func (c *chatEvents) callFor(fragment *callFragment, id, name string, follows bo
 	}
 	otherID := id != "" && last.id != "" && id != last.id
 	arguments := bytes.TrimLeft(fragment.Function.Arguments, `" `)
-	startsAgain := bytes.HasPrefix(arguments, []byte("{")) && json.Valid(last.arguments)
+	startsAgain := bytes.HasPrefix(arguments, []byte("{")) && safejson.Valid(last.arguments)
 	otherName := name != last.name && (!indexed || len(last.arguments) > 0)
-	if startsAgain || otherName || otherID && (name != last.name || len(last.arguments) == 0 || json.Valid(last.arguments)) || follows && !indexed {
+	if startsAgain || otherName || otherID && (name != last.name || len(last.arguments) == 0 || safejson.Valid(last.arguments)) || follows && !indexed {
 		return nil
 	}
 	return last

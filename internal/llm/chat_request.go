@@ -9,6 +9,7 @@ import (
 
 	openai "github.com/sashabaranov/go-openai"
 	"github.com/segmentio/encoding/json"
+	"github.com/tidwall/gjson"
 
 	"bullpen/internal/research"
 )
@@ -157,7 +158,7 @@ func toolResult(message research.Message) string { return cmp.Or(message.Content
 // objectArguments wraps arguments that are not a JSON object. Strict servers refuse a history that
 // holds them, and the model should still see what it wrote.
 func objectArguments(arguments string) string {
-	if strings.HasPrefix(strings.TrimSpace(arguments), "{") && json.Valid([]byte(arguments)) {
+	if strings.HasPrefix(strings.TrimSpace(arguments), "{") && gjson.Valid(arguments) {
 		return arguments
 	}
 	return `{"invalid_json":` + string(json.AppendEscape(nil, arguments, 0)) + "}"

@@ -12,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"bullpen/internal/research"
+	"bullpen/internal/safejson"
 )
 
 // ListModels asks a provider for the names of its models. It need not be one of the settings'.
@@ -36,7 +37,7 @@ func (p *Providers) ListModels(ctx context.Context, provider Provider) ([]string
 	if !list.IsArray() {
 		list = list.Get("data")
 	}
-	if !gjson.ValidBytes(body) || !list.Exists() {
+	if !safejson.Valid(body) || !list.Exists() {
 		return nil, server.interruption(pageError{body})
 	}
 	var names []string

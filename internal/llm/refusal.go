@@ -14,6 +14,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"bullpen/internal/plaintext"
+	"bullpen/internal/safejson"
 )
 
 // complaint is an error body, whatever its shape.
@@ -145,7 +146,7 @@ var patterns = sync.OnceValue(func() refusalPatterns {
 func readComplaint(status int, header http.Header, body []byte) complaint {
 	c := complaint{status: status}
 	var problem gjson.Result
-	if gjson.ValidBytes(body) {
+	if safejson.Valid(body) {
 		problem = gjson.ParseBytes(body)
 		for _, wrapper := range []string{"0", "error"} {
 			if inner := problem.Get(wrapper); inner.IsObject() {

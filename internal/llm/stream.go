@@ -8,6 +8,8 @@ import (
 	"sync"
 
 	"github.com/segmentio/encoding/json"
+
+	"bullpen/internal/safejson"
 )
 
 const (
@@ -105,10 +107,17 @@ func (r *eventReader) data(value []byte) error {
 		r.done = true
 		return r.flush()
 	case len(value) == 0:
-	case len(r.pending) > 0 || r.isError || r.handler.event(value) != nil:
+	case len(r.pending) > 0 || r.isError || r.event(value) != nil:
 		r.pending = append(append(r.pending, value...), '\n')
 	}
 	return nil
+}
+
+func (r *eventReader) event(data []byte) error {
+	if safejson.TooDeep(data) {
+		return errGarbled
+	}
+	return r.handler.event(data)
 }
 
 func (r *eventReader) flush() error {
@@ -118,7 +127,7 @@ func (r *eventReader) flush() error {
 	case len(data) == 0:
 	case isError:
 		r.handler.fail(data)
-	case r.handler.event(data) != nil:
+	case r.event(data) != nil:
 		return errGarbled
 	}
 	return nil
@@ -131,10 +140,10 @@ func (r *eventReader) end() error {
 	plain := bytes.TrimSpace(r.plain)
 	switch {
 	case len(plain) == 0:
-	case plain[0] == '[' && json.Valid(plain):
+	case plain[0] == '[' && safejson.Valid(plain):
 		r.handler.fail(plain) // Gemini wraps an error in an array.
 	case plain[0] == '{':
-		if r.handler.event(plain) != nil {
+		if r.event(plain) != nil {
 			return errGarbled
 		}
 	case !r.streamed:

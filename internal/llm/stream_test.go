@@ -16,6 +16,7 @@ import (
 	"pgregory.net/rapid"
 
 	"bullpen/internal/research"
+	"bullpen/internal/safejson"
 )
 
 var ending = finish("stop") + done
@@ -102,6 +103,9 @@ func TestCall_DropsAThoughtThatTheTemplateOpened(t *testing.T) {
 	assert.Equal(t, "Hi", reply.Message.Content)
 }
 
+// abyss is deep enough to be refused. Millions would overflow a parser's stack.
+var abyss = strings.Repeat("[", 2*safejson.MaxDepth)
+
 var badStreams = map[string]struct {
 	body string
 	kind ErrorKind
@@ -121,6 +125,9 @@ var badStreams = map[string]struct {
 	"out of window":             {finish("model_context_window_exceeded") + done, ErrOverflow, "window"},
 	"malformed call":            {finish("function_call_filter: MALFORMED_FUNCTION_CALL") + done, ErrPassing, "malformed"},
 	"calls promised, none sent": {finish("tool_calls") + done, ErrPassing, "tool call"},
+	"a chunk nested too deep":   {event(`{"x":`+abyss) + ending, ErrPassing, "not a reply"},
+	"arguments nested too deep": {calls(`{"index":0,"function":{"name":"add","arguments":"`+abyss+`"}}`) + ending, ErrPassing, "tool call"},
+	"an error nested too deep":  {"error: " + abyss, ErrPassing, "[[["},
 	"a call with no name":       {calls(`{"index":0,"function":{"arguments":"{}"}}`) + ending, ErrPassing, "tool call"},
 	"an error after the finish": {": busy\n\n" + text("Hi") + finish("stop") + event(`{"id":"x","error":{"code":502,"message":"upstream died"}}`) + done, ErrPassing, "upstream died"},
 	"an error in a choice":      {event(`{"choices":[{"error":{"code":402,"message":"pay"},"finish_reason":"error"}]}`), ErrHopeless, "billing"},

@@ -128,7 +128,7 @@ func simplify(schema *jsonschema.Schema) {
 }
 
 func checkNames(schema *jsonschema.Schema, arguments string) error {
-	var given map[string]json.RawMessage
+	given := map[string]json.RawMessage{} // the decoder would make one for 64 names
 	if err := json.Unmarshal([]byte(arguments), &given); err != nil {
 		return fmt.Errorf("the arguments are not a JSON object: %w", err)
 	}

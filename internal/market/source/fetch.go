@@ -15,6 +15,8 @@ import (
 	"time"
 
 	"github.com/segmentio/encoding/json"
+
+	"bullpen/internal/safejson"
 )
 
 const (
@@ -48,7 +50,9 @@ func fetch[T any](ctx context.Context, c *Client, r request, read func([]byte) (
 	if err != nil {
 		return value, err
 	}
-	if value, err = read(body); err == nil || errors.Is(err, ErrNoData) {
+	if safejson.TooDeep(body) {
+		err = errors.New("it is nested too deep")
+	} else if value, err = read(body); err == nil || errors.Is(err, ErrNoData) {
 		return value, err
 	}
 	c.cache.remove(r.key())
