@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 	"time"
+	"unicode/utf8"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/stretchr/testify/assert"
@@ -112,4 +113,16 @@ func TestReadPage_KeepsTablesAndLinks(t *testing.T) {
 	require.ErrorContains(t, err, "it is image/png")
 	_, err = document.ReadPage(t.Context(), []byte(`<html><script>draw()</script></html>`), "text/html", base)
 	require.ErrorContains(t, err, "no text")
+}
+
+func FuzzReadPage(f *testing.F) {
+	f.Add(`<table><tr><td><a href="a">1<sup>2</sup></a><ul><li>b</table><p style="display: none">c`)
+	f.Fuzz(func(t *testing.T, markup string) {
+		page, err := document.ReadPage(t.Context(), []byte("<p>Sales</p><script>\u2603</script><p hidden>\u2603</p>"+markup), "text/html; charset=utf-8", &url.URL{Scheme: "https", Host: "acme.example"})
+		if err != nil || strings.ContainsAny(markup, "\u2603&") {
+			return
+		}
+		require.True(t, utf8.ValidString(page.Text))
+		require.NotContains(t, page.Text, "\u2603", "what a reader cannot see stays out")
+	})
 }

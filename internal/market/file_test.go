@@ -5,7 +5,9 @@ import (
 	"math"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/dustin/go-humanize"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
@@ -142,7 +144,29 @@ func FuzzReadSeries(f *testing.F) {
 				require.False(t, math.IsNaN(bar.Close) || math.IsInf(bar.Close, 0))
 				require.True(t, i == 0 || series.Bars[i-1].Date < bar.Date)
 			}
-			require.Len(t, series.Table().Rows, len(series.Bars))
+			again, err := market.ReadSeries(series.Table().String())
+			require.NoError(t, err)
+			require.Equal(t, series.Period(), again[0].Period())
+			require.Len(t, again[0].Bars, len(series.Bars))
 		}
+	})
+}
+
+// A day and a price, in any of these notations, are read rightly or not at all.
+func FuzzNotation(f *testing.F) {
+	f.Add(uint16(45303), uint32(1234500), uint8(0), uint8(0))
+	f.Add(uint16(45323), uint32(172625), uint8(4), uint8(3))
+	layouts := []string{time.DateOnly, "20060102", "1/2/2006", "02/01/2006", "2.1.2006", "2-Jan-2006", "Mon, January 2, 2006", "2006年1月2日", time.RFC3339}
+	formats := []string{"#.###", "#,###.###", "#,###", "#.###,###", "# ###,###", "#’###.###"}
+	f.Fuzz(func(t *testing.T, days uint16, thousandths uint32, layout, format uint8) {
+		day, price := time.Date(1900, 1, 1+int(days), 0, 0, 0, 0, time.UTC), (float64(thousandths)+1)/1000
+		row := day.Format(layouts[int(layout)%len(layouts)]) + ";" + humanize.FormatFloat(formats[int(format)%len(formats)], price)
+		series, err := market.ReadPriceFile("Date;Close\n"+row, acme)
+		if err != nil {
+			require.Regexp(t, "give the (date order|decimal mark)", err, row)
+			return
+		}
+		require.Equal(t, day.Format(time.DateOnly), series.Last().Date, row)
+		require.InDelta(t, price, series.Last().Close, 1e-6, row)
 	})
 }

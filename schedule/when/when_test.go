@@ -243,7 +243,12 @@ func FuzzParse(f *testing.F) {
 		if err != nil {
 			return
 		}
-		require.True(t, spec.Next(now).After(now))
+		next := spec.Next(now)
+		require.True(t, next.After(now))
+		if isCron := len(strings.Fields(text)) > 1; isCron {
+			require.True(t, next.Equal(spec.Next(next.Add(-time.Second))), "a slot does not depend on when it is asked for")
+			require.True(t, spec.Next(next).After(next))
+		}
 		require.NotEmpty(t, spec.String())
 	})
 }

@@ -63,6 +63,9 @@ func FuzzEvaluate(f *testing.F) {
 	f.Fuzz(func(t *testing.T, expression string) {
 		if value, _, err := Evaluate(expression); err == nil {
 			require.Less(t, len(value.String()), 2*maxMagnitude)
+			if negated, _, err := Evaluate("-(" + expression + ")"); err == nil {
+				require.True(t, negated.Equal(value.Neg()), "%s and %s", value, negated)
+			}
 		}
 	})
 }

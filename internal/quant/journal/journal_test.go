@@ -2,6 +2,7 @@ package journal
 
 import (
 	"fmt"
+	"math"
 	"strings"
 	"testing"
 
@@ -110,9 +111,19 @@ func TestRead_NamesWhatItCannotRead(t *testing.T) {
 
 func FuzzJournal(f *testing.F) {
 	f.Add(plain, "2024-01 to 2024-02")
+	f.Add(strings.ReplaceAll(plain, ",", ";"), "")
 	f.Fuzz(func(t *testing.T, text, filter string) {
-		if a, err := analyze(t, text, filter); err == nil {
+		j, err := Read(t.Context(), text, market.FileOptions{})
+		if err != nil {
+			return
+		}
+		for i, trade := range j.Trades {
+			require.True(t, i == 0 || j.Trades[i-1].Date <= trade.Date)
+			require.True(t, trade.Lapse || trade.Symbol != "" && math.Abs(trade.Quantity) > 0 && trade.Price >= 0 && trade.Fee >= 0, "%+v", trade)
+		}
+		if a, err := j.Analyze(t.Context(), filter); err == nil {
 			require.LessOrEqual(t, a.Profile.Trips, a.Records)
+			require.True(t, a.Profile.WinRate >= 0 && a.Profile.WinRate <= 1 && !(a.Profile.MeanDays < 0), "%+v", a.Profile)
 		}
 	})
 }

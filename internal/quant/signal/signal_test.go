@@ -3,6 +3,7 @@ package signal
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -71,10 +72,21 @@ func FuzzSignal(f *testing.F) {
 		if err != nil {
 			return
 		}
-		values, _ := s.Values(t.Context(), panel(t))
-		for _, row := range values {
+		values, err := s.Values(t.Context(), panel(t))
+		if err != nil {
+			return
+		}
+		dayBefore, err := quant.NewPanel(t.Context(), []quant.Series{
+			{Symbol: "A", Dates: []quant.Date{4, 5, 6, 7}, Close: []float64{1, 3, 2, 1}},
+			{Symbol: "B", Dates: []quant.Date{5, 7}, Close: []float64{3, 4}},
+		})
+		require.NoError(t, err)
+		earlier, err := s.Values(t.Context(), dayBefore)
+		require.NoError(t, err)
+		for i, row := range values {
 			require.Len(t, row, 5)
-			require.NotContains(t, row, math.Inf(1))
+			require.False(t, slices.ContainsFunc(row, func(value float64) bool { return math.IsInf(value, 0) }))
+			require.Equal(t, fmt.Sprint(earlier[i]), fmt.Sprint(row[:4]), "no value depends on a later bar")
 		}
 	})
 }
