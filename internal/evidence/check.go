@@ -61,16 +61,16 @@ func (l *Library) trace(f *finding) {
 		f.accept(near.best)
 		return
 	}
-	if len(c.cited) == 0 && c.mood != ownView {
-		nearby, _ := l.cited(c.nearby)
-		if m := l.search(c, nearby, allCandidates).best; m.found() && l.beatsChance(c, m, nearby) {
-			f.accept(m)
-			return
-		}
-	}
 	most := fewCandidates
 	if len(c.hints) > 0 || len(c.symbols) > 0 || c.roles&current != 0 {
 		most = allCandidates
+	}
+	if len(c.cited) == 0 && c.mood != ownView {
+		nearby, _ := l.cited(c.nearby)
+		if m := l.search(c, nearby, most).best; m.found() && l.beatsChance(c, m, nearby) {
+			f.accept(m)
+			return
+		}
 	}
 	far := l.search(c, l.pieces, most)
 	telling := far.best.found() && l.beatsChance(c, far.best, l.pieces)

@@ -15,7 +15,7 @@ type clause struct {
 }
 
 func clausesOf(tokens []token) []clause {
-	var clauses []clause
+	clauses := make([]clause, 0, 4)
 	c, between := clause{}, false
 	cut := func(end int, next clause) {
 		if c.tokens = tokens[c.first:end]; len(c.tokens) > 0 {
@@ -25,7 +25,7 @@ func clausesOf(tokens []token) []clause {
 	}
 	for i := range tokens {
 		t := &tokens[i]
-		switch amountFollows := startsWithNumber(tokens[i+1:]); {
+		switch amountFollows := (t.is(loosens) || t.word == "由") && startsWithNumber(tokens[i+1:]); {
 		case t.kind == numberToken:
 			c.numbers++
 		case t.kind == dateToken:

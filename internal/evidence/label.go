@@ -46,6 +46,9 @@ var termSeed = maphash.MakeSeed()
 
 // termsOf lists the words that say what is measured.
 func termsOf(tokens []token) (terms []term) {
+	if len(tokens) > 1 {
+		terms = make([]term, 0, len(tokens)/2+1)
+	}
 	for i := range tokens {
 		if t := &tokens[i]; t.kind == wordToken && !t.is(filler) {
 			for word := range strings.SplitSeq(usualName(t.word), "_") {
@@ -65,7 +68,11 @@ func stemOf(word string) string {
 	if lettersEnd(word, 0) < shortest {
 		return word
 	}
-	return head(strings.TrimRight(word, "iesy"), kept)
+	end := len(word)
+	for end > 0 && (word[end-1] == 'i' || word[end-1] == 'e' || word[end-1] == 's' || word[end-1] == 'y') {
+		end--
+	}
+	return word[:min(end, kept)]
 }
 
 func subjectOf(terms []term) (subject term) {
@@ -87,11 +94,22 @@ const maxLabelBytes = 300
 
 // newLabel reads the name of a row, a column or a key.
 func (r *reader) newLabel(text string, in *table) label {
-	text = strings.Trim(text, " *:")
-	l := label{text: text, table: in}
 	if text == "" {
-		return l
+		return label{table: in}
 	}
+	const mostNames = 10_000
+	l, known := r.names[text]
+	if !known {
+		if l = r.readLabel(strings.Trim(text, " *:")); len(r.names) < mostNames {
+			r.names[text] = l
+		}
+	}
+	l.table = in
+	return l
+}
+
+func (r *reader) readLabel(text string) label {
+	l := label{text: text}
 	if date, end, found := dateAt(text, 0); found && end == len(text) {
 		l.text, l.dateText, l.date = "", text, date
 		return l

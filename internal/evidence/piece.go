@@ -34,6 +34,7 @@ type piece struct {
 	lines    []uint32 // where each begins
 	symbols  []string
 	fields   fields
+	units    uint8  // a bit for each that its values have
 	last     period // its newest day
 	captions scales // stated anywhere in it
 	scales   scales // those, and its values' own
@@ -45,6 +46,7 @@ type reader struct {
 	text    string
 	scratch []token
 	tokens  []token
+	names   map[string]label // a filing's tables repeat their rows and headings
 }
 
 // maxValues bounds the index of one piece to about 60 MB. Ten years of bars hold 15,000.
@@ -54,7 +56,7 @@ func (p *piece) full() bool { return len(p.cells) >= maxValues }
 
 func indexPiece(evidence research.Evidence) *piece {
 	p := &piece{Evidence: evidence, labels: make([]label, 1), lines: []uint32{0}, captions: scalesIn("(" + evidence.Unit + ")")}
-	r := reader{piece: p, text: withoutEchoes(evidence)}
+	r := reader{piece: p, text: withoutEchoes(evidence), names: map[string]label{}}
 	for at := 0; ; {
 		length := strings.IndexByte(r.text[at:], '\n')
 		if length < 0 {
@@ -64,7 +66,7 @@ func indexPiece(evidence research.Evidence) *piece {
 		p.lines = append(p.lines, uint32(at))
 	}
 	p.cells = make([]cell, 0, min(len(r.text)/10, maxValues))
-	p.labels = slices.Grow(p.labels, min(len(p.lines), maxValues/5)+8)
+	p.labels = slices.Grow(p.labels, min(len(p.lines)+strings.Count(r.text, " ")/12, maxValues/5)+8) // a row, or a number in prose
 	var places narrowing
 	r.text, places = narrowed(r.text)
 	r.readText(0, len(r.text))
@@ -148,7 +150,7 @@ func (r *reader) addLabel(l label) int32 {
 }
 
 func (r *reader) addCell(n number, start, end int, row, col int32) {
-	r.scales |= 1 << n.scale
+	r.scales, r.units = r.scales|1<<n.scale, r.units|1<<n.unit
 	r.cells = append(r.cells, cell{number: n, start: uint32(start), length: uint8(min(end-start, math.MaxUint8)), row: row, col: col})
 }
 

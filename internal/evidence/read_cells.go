@@ -61,7 +61,7 @@ func separatesByComma(line string) bool {
 // wholeNumber reads a cell that holds one amount and nothing else.
 func (r *reader) wholeNumber(c span, decimalComma bool) (n number, found bool) {
 	text := r.text[c.start:c.end]
-	if text == "" || len(text) > 2*maxDigits {
+	if text == "" || len(text) > 2*maxDigits || isLetter(text[0]) && !isUpper(text[0]) {
 		return n, false
 	}
 	if !decimalComma {

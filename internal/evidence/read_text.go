@@ -78,22 +78,10 @@ func bracketsEnd(text string, at int) int {
 	return len(text)
 }
 
-type span struct{ start, end int }
-
 // lineAt gives a line without the space around it, and where the next begins.
 func (r *reader) lineAt(at, to int) (line span, next int) {
 	end := lineEnd(r.text[:to], at)
 	return trimmed(r.text, span{at, end}), end + 1
-}
-
-func trimmed(text string, s span) span {
-	for s.start < s.end && text[s.start] <= ' ' {
-		s.start++
-	}
-	for s.start < s.end && text[s.end-1] <= ' ' {
-		s.end--
-	}
-	return s
 }
 
 // readHeading takes the symbol, currency and scale from a line such as "## AAPL daily bars (USD)".
@@ -124,7 +112,7 @@ func (r *reader) readLine(s *section, line span) {
 	if !hasDigit(text) {
 		return
 	}
-	if colon := strings.IndexAny(text, ":："); colon > 0 && colon < maxLabelBytes {
+	if colon := strings.IndexAny(head(text, maxLabelBytes), ":："); colon > 0 {
 		after, _ := skip(r.text, line.start+colon, ":", "：")
 		value := trimmed(r.text, span{after, line.end})
 		if n, found := r.wholeNumber(value, false); found && !continuesName(r.text, line.start+colon) {

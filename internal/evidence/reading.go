@@ -34,13 +34,15 @@ func (c *claim) tolerance() float64 {
 func (c *claim) readings(p *piece, into []reading) []reading {
 	size, slack := c.size(), c.tolerance()
 	if c.isRate() {
-		return append(into, reading{digits: size, slack: slack, form: percent}, reading{digits: size / 100, slack: slack / 100, form: plain},
-			reading{digits: size * 100, slack: slack * 100, form: basisPoints})
+		if c.unit == basisPoints || p.units&(1<<basisPoints) != 0 {
+			into = append(into, reading{digits: size * 100, slack: slack * 100, form: basisPoints})
+		}
+		return append(into, reading{digits: size, slack: slack, form: percent}, reading{digits: size / 100, slack: slack / 100, form: plain})
 	}
 	if c.unit == cents {
 		return append(into, reading{digits: size, slack: slack}, reading{digits: size * 100, slack: slack * 100, form: cents})
 	}
-	if c.scale == 0 && c.currency != noCurrency {
+	if c.scale == 0 && c.currency != noCurrency && p.units&(1<<cents) != 0 {
 		into = append(into, reading{digits: size * 100, slack: slack * 100, form: cents})
 	}
 	for _, written := range powers {

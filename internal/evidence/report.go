@@ -39,13 +39,6 @@ func Read(text string) Report {
 	return Report{text: written, claims: r.claims}
 }
 
-func lineEnd(text string, at int) int {
-	if length := strings.IndexByte(text[at:], '\n'); length >= 0 {
-		return at + length
-	}
-	return len(text)
-}
-
 // wraps reports whether a line of prose goes on in the next, which then begins in lower case or with a citation.
 func wraps(text string, line span) bool {
 	if line = trimmed(text, line); line.start == line.end || strings.IndexByte("#|`", text[line.start]) >= 0 || strings.IndexByte(".:|", text[line.end-1]) >= 0 {

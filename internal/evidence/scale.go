@@ -58,7 +58,7 @@ func scalesIn(text string) (found scales) {
 		default:
 			continue
 		}
-		if before = strings.TrimRight(before, " )\u00a0-*"); scale > 0 && (!digitAt(before, len(before)-1) || endsWithYear(before)) {
+		if scale > 0 && !endsWithAmount(before) {
 			found |= 1 << scale
 		}
 		at = max(at, end-1)
@@ -74,7 +74,7 @@ func captionScale(before, word, after string) int8 {
 		return 0
 	}
 	scale := scaleNamed(strings.ToLower(word))
-	if scale == 0 {
+	if scale == 0 || endsWithAmount(before) {
 		return 0
 	}
 	before = strings.ToLower(strings.TrimRight(before[max(len(before)-16, 0):], " '’"))
@@ -92,17 +92,13 @@ func captionScale(before, word, after string) int8 {
 	return scale
 }
 
+func endsWithAmount(text string) bool {
+	text = strings.TrimRight(text, " )\u00a0-*")
+	return digitAt(text, len(text)-1) && !endsWithYear(text)
+}
+
 func endsWithYear(text string) bool {
 	start := len(text) - 4
 	_, end := yearAt(text, max(start, 0))
 	return start >= 0 && end == len(text) && (start == 0 || text[start-1] == ' ' || isLetter(text[start-1]))
-}
-
-func endsWithAny(text string, endings ...string) bool {
-	for _, ending := range endings {
-		if strings.HasSuffix(text, ending) {
-			return true
-		}
-	}
-	return false
 }

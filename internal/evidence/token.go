@@ -77,6 +77,9 @@ func withoutLedgerBrackets(tokens []token) []token {
 func tokenAt(text string, at, from int) (t token, found bool) {
 	r, size := utf8.DecodeRuneInString(text[at:])
 	t = token{start: at, end: at + size}
+	if c := text[at]; 'a' <= c && c <= 'z' && c != 'f' && c != 's' && c != 't' { // most words, and no "fiscal" or "second quarter"
+		return wordAt(text, at), true
+	}
 	if isDigit(text[at]) || isLetter(text[at]) {
 		if t.date, t.end, found = dateAt(text, at); found {
 			t.kind = dateToken
@@ -164,6 +167,9 @@ func wordAt(text string, at int) token {
 
 func wordEnd(text string, at int) int {
 	for start := at; at < len(text); {
+		if at = lettersEnd(text, at); at == len(text) || text[at] == ' ' {
+			break
+		}
 		r, size := utf8.DecodeRuneInString(text[at:])
 		joins := false
 		if at > start && at+1 < len(text) {
@@ -252,46 +258,4 @@ func appendCitations(tokens []token, text string, whole token) []token {
 		previous = number
 	}
 	return tokens
-}
-
-func isDigit(b byte) bool  { return '0' <= b && b <= '9' }
-func isUpper(b byte) bool  { return 'A' <= b && b <= 'Z' }
-func isLetter(b byte) bool { return isUpper(b) || 'a' <= b && b <= 'z' }
-
-func letterAt(text string, at int) bool { return at >= 0 && at < len(text) && isLetter(text[at]) }
-func digitAt(text string, at int) bool  { return at >= 0 && at < len(text) && isDigit(text[at]) }
-
-func digitsEnd(text string, at int) int {
-	for digitAt(text, at) {
-		at++
-	}
-	return at
-}
-
-func lettersEnd(text string, at int) int {
-	for letterAt(text, at) {
-		at++
-	}
-	return at
-}
-
-func head(text string, most int) string { return text[:min(len(text), most)] }
-
-func hasDigit(text string) bool { return strings.ContainsAny(text, "0123456789") }
-
-// skip passes one of the given texts, if it stands at this place.
-func skip(text string, at int, options ...string) (int, bool) {
-	for _, option := range options {
-		if strings.HasPrefix(text[at:], option) {
-			return at + len(option), true
-		}
-	}
-	return at, false
-}
-
-func skipSpaces(text string, at int) int {
-	for more := true; more; {
-		at, more = skip(text, at, " ", "\u00a0", "\u202f", "\u2009")
-	}
-	return at
 }

@@ -1,0 +1,83 @@
+package evidence
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+func isDigit(b byte) bool  { return '0' <= b && b <= '9' }
+func isUpper(b byte) bool  { return 'A' <= b && b <= 'Z' }
+func isLetter(b byte) bool { return isUpper(b) || 'a' <= b && b <= 'z' }
+
+func letterAt(text string, at int) bool { return at >= 0 && at < len(text) && isLetter(text[at]) }
+func digitAt(text string, at int) bool  { return at >= 0 && at < len(text) && isDigit(text[at]) }
+
+func digitsEnd(text string, at int) int {
+	for digitAt(text, at) {
+		at++
+	}
+	return at
+}
+
+func lettersEnd(text string, at int) int {
+	for letterAt(text, at) {
+		at++
+	}
+	return at
+}
+
+func head(text string, most int) string { return text[:min(len(text), most)] }
+
+func hasDigit(text string) bool {
+	for at := range len(text) {
+		if isDigit(text[at]) {
+			return true
+		}
+	}
+	return false
+}
+
+// skip passes one of the given texts, if it stands at this place.
+func skip(text string, at int, options ...string) (int, bool) {
+	for _, option := range options {
+		if at < len(text) && text[at] == option[0] && strings.HasPrefix(text[at:], option) {
+			return at + len(option), true
+		}
+	}
+	return at, false
+}
+
+func skipSpaces(text string, at int) int {
+	for more := true; more && at < len(text) && (text[at] == ' ' || text[at] >= utf8.RuneSelf); {
+		at, more = skip(text, at, " ", "\u00a0", "\u202f", "\u2009")
+	}
+	return at
+}
+
+type span struct{ start, end int }
+
+func trimmed(text string, s span) span {
+	for s.start < s.end && text[s.start] <= ' ' {
+		s.start++
+	}
+	for s.start < s.end && text[s.end-1] <= ' ' {
+		s.end--
+	}
+	return s
+}
+
+func lineEnd(text string, at int) int {
+	if length := strings.IndexByte(text[at:], '\n'); length >= 0 {
+		return at + length
+	}
+	return len(text)
+}
+
+func endsWithAny(text string, endings ...string) bool {
+	for _, ending := range endings {
+		if strings.HasSuffix(text, ending) {
+			return true
+		}
+	}
+	return false
+}
