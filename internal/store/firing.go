@@ -120,6 +120,7 @@ func (s *Store) Firings(ctx context.Context, jobID string, before int64, limit i
 type JobBrief struct {
 	Job    research.Job
 	Firing research.Firing
+	Runs   []research.FiringRun // without their reports
 }
 
 // Briefs lists each job's latest brief, if it came after since. The newest is first.
@@ -131,7 +132,9 @@ func (s *Store) Briefs(ctx context.Context, since time.Time, limit int) ([]JobBr
 		briefs := make([]JobBrief, len(firings))
 		for i := 0; i < len(firings) && err == nil; i++ {
 			briefs[i].Firing = firings[i]
-			briefs[i].Job, err = tx.Job(firings[i].JobID)
+			if briefs[i].Job, err = tx.Job(firings[i].JobID); err == nil {
+				briefs[i].Runs, err = tx.FiringRuns(firings[i].ID, false)
+			}
 		}
 		return briefs, err
 	})
