@@ -27,7 +27,8 @@ func (s *storm) audit() {
 			WHERE tasks.id = recipient AND sender = 'user' AND status = 'completed' AND read_at = 0`,
 		"verdicts that are not on the record once": `SELECT run_id FROM tasks WHERE id LIKE 'verdict-%'
 			AND run_id NOT IN (SELECT run_id FROM recorded_calls GROUP BY run_id HAVING COUNT(*) = 1)`,
-		"data that was stored twice": `SELECT run_id FROM evidence WHERE request <> '' GROUP BY run_id, request HAVING COUNT(*) > 1`,
+		"broken replies that were stored": `SELECT run_id FROM messages WHERE role = 'assistant' AND content <> '' AND content NOT LIKE '%(mark %)'`,
+		"data that was stored twice":      `SELECT run_id FROM evidence WHERE request <> '' GROUP BY run_id, request HAVING COUNT(*) > 1`,
 		"resumes that lost what was spent": `SELECT id FROM runs WHERE resumed_from <> '' AND cost - (SELECT COALESCE(SUM(cost), 0) FROM calls WHERE run_id = runs.id)
 			< (SELECT COALESCE(SUM(cost), 0) FROM calls WHERE run_id = runs.resumed_from AND seq > 0)`,
 	})

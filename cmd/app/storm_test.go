@@ -90,6 +90,7 @@ func TestStorm_EveryRunEndsTrulyAndNothingIsLostOrRepeated(t *testing.T) {
 	for dice := rand.New(rand.NewPCG(*stormSeed, 0)); s.lives(1+dice.IntN(s.longestLife), served); {
 		s.killAndRestart(dice)
 	}
+	require.False(t, t.Failed())
 
 	s.db.await("each job has a brief", `SELECT COUNT(DISTINCT job_id) = $1 FROM deliveries`, len(s.jobs))
 	for _, every := range s.jobs {

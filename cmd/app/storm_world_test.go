@@ -150,8 +150,8 @@ func (m *fickleModel) answer(call modeltest.Call) modeltest.Answer {
 		answer, fault = modeltest.Refuse(http.StatusTooManyRequests, "slow down"), "429s"
 	case number%397 == 50:
 		answer, fault = modeltest.Refuse(http.StatusServiceUnavailable, "overloaded"), "503s"
-	case number%41 == 7 && answer.Status == 0:
-		answer.Cut, fault = true, "cut streams"
+	case number%41 == 7:
+		answer, fault = modeltest.Answer{Text: "Orders held up while costs eased, which leaves", Cut: true}, "cut streams"
 	case number%101 == 33:
 		call.Say("Orders")
 		answer, fault = modeltest.Hang(call), "stalled streams"
