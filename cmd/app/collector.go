@@ -24,7 +24,7 @@ func afterCollection(previous time.Time) {
 	if time.Since(previous) < time.Second {
 		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(live)
-		const smallestHeap = 4 << 20 // Go's own
+		const smallestHeap = 4 << 20                                                            // Go's own
 		percent = max(percent, int(100*busyHeadroom/max(live[0].Value.Uint64(), smallestHeap))) //nolint:gosec // At most 800.
 	}
 	debug.SetGCPercent(percent)

@@ -228,3 +228,15 @@ func TestRestore_KeepsOneTokenBetweenTheDatabases(t *testing.T) {
 	moved.must("copy-to-postgres")
 	assert.Equal(t, "the-token-after-a-change", moved.serve().Token)
 }
+
+func TestDelete_LeavesNoneOfTheRunsTextInTheFile(t *testing.T) {
+	t.Parallel()
+	in := install(t, modeltest.Diligent)
+	id := in.finishRun()
+	in.must("list", "-q", "orders")
+	in.withStore(func(db *store.Store) { require.NoError(t, db.DeleteRun(t.Context(), id)) })
+
+	file, err := os.ReadFile(filepath.Join(in.data(), store.FileName))
+	require.NoError(t, err)
+	assert.NotContains(t, strings.ToLower(strings.ToValidUTF8(string(file), "")), "costs eased")
+}

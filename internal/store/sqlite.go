@@ -20,7 +20,7 @@ const FileName = "bullpen.db"
 const unfinishedSuffix = ".unfinished"
 
 const writerSettings = "_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)" +
-	"&_pragma=foreign_keys(1)&_pragma=temp_store(MEMORY)&_pragma=cache_size(-8192)&_pragma=wal_autocheckpoint(4000)"
+	"&_pragma=foreign_keys(1)&_pragma=secure_delete(1)&_pragma=temp_store(MEMORY)&_pragma=cache_size(-8192)&_pragma=wal_autocheckpoint(4000)"
 
 func (s *Store) openSQLite(ctx context.Context, dir string) (err error) {
 	if s.process, err = registerProcess(dir); err != nil {
