@@ -23,9 +23,11 @@ const (
 
 var (
 	// listMark is a bullet, an item's number or a Markdown fence.
-	listMark = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("^(?:[-*• ]+|\\d+[.)] )+|^```.*") })
+	listMark = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(?:[-*•\s\v\x{85}\pZ]|\d+[.)][\s\pZ])*(?:\x60{3}.*)?`)
+	})
 	// amount is a price or a change, which a row pasted from a table brings with it.
-	amount = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[-+$€£¥]*\d+(\.\d+%?|%)$`) })
+	amount = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[-+$€£¥]*\d+(\.\d*%?|%)$`) })
 )
 
 // SplitWatchlist reads a list as people type or paste it. Where something else separates, spaces do so only
@@ -35,15 +37,19 @@ func SplitWatchlist(text string) []string {
 	bySpacesAlone := !strings.ContainsAny(text, separators)
 	var typed []string
 	for entry := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(separators, r) }) {
-		entry = strings.TrimSpace(listMark().ReplaceAllString(entry, ""))
+		entry = unmarked(entry)
 		if _, err := market.ParseSymbol(entry); err != nil && (bySpacesAlone || areTickers(entry)) || strings.ContainsAny(entry, quotes) {
-			typed = append(typed, words(entry)...)
+			for _, word := range words(entry) {
+				typed = append(typed, unmarked(word))
+			}
 		} else {
 			typed = append(typed, entry)
 		}
 	}
 	return tidyWatchlist(typed)
 }
+
+func unmarked(entry string) string { return strings.TrimSpace(listMark().ReplaceAllString(entry, "")) }
 
 // symbolColumn narrows a table with a heading such as Symbol to that column. Other text stays as it is.
 func symbolColumn(text string) string {

@@ -22,6 +22,7 @@ func TestSplitWatchlist_ReadsWhatPeopleType(t *testing.T) {
 		"\ufeffTicker\r\nAAPL\r\nMSFT":                   {"AAPL", "MSFT"},
 		"Name\tSymbol\tPrice\nApple Inc.\tAAPL\t185.25":  {"AAPL"},
 		"My list\nSymbol,Name\nF,\"Ford, Inc\"\nKO,Coke": {"F", "KO"},
+		"- AAPL - MSFT *KO":                              {"AAPL", "MSFT", "KO"},
 		"- AAPL\n• MSFT":                                 {"AAPL", "MSFT"},
 		"0700.hk、700.HK、$aapl、AAPL":                      {"0700.hk", "$aapl"},
 		`“BIG TECH” "Kweichow Moutai" TSM`:               {"BIG TECH", "Kweichow Moutai", "TSM"},

@@ -35,8 +35,11 @@ func ReadVerdicts(report string, ballot *research.Ballot) (verdicts []research.V
 		choices = *ballot
 	}
 	for _, line := range lines {
+		if len(verdicts) == MaxVerdicts {
+			return nil, research.VerdictsMalformed, fmt.Sprintf("there are more than %d verdicts", MaxVerdicts)
+		}
 		parts := verdictPattern().line.FindStringSubmatch(line)
-		if parts == nil || len(verdicts) == MaxVerdicts {
+		if parts == nil {
 			return nil, research.VerdictsMalformed, fmt.Sprintf("the line %.80q is not of the form - SYMBOL: STATE - reason", line)
 		}
 		verdict := research.Verdict{Symbol: parts[1], State: strings.ToUpper(parts[2]), Reason: parts[3], Horizon: choices.Horizon}

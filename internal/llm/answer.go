@@ -51,6 +51,15 @@ func newAnswer(onText func(string)) *answer {
 	return &answer{text: visibleText{show: onText}}
 }
 
+// size counts the bytes of text, reasoning and arguments.
+func (a *answer) size() int {
+	size := len(a.text.all) + len(a.reasoning) + len(a.reasoningContent)
+	for _, call := range a.calls {
+		size += len(call.arguments)
+	}
+	return size
+}
+
 func (a *answer) fail(problem []byte) { a.problem = append([]byte{}, problem...) }
 
 // keepUsage keeps the last usage seen: servers repeat it or report a running total.

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"sync"
 
@@ -15,6 +16,8 @@ import (
 const (
 	longestEvent  = 16 << 20
 	longestStream = 256 << 20
+	// longestAnswer is of the words alone, which are a small part of an ordinary stream.
+	longestAnswer = 32 << 20
 )
 
 // eventHandler builds an answer from one API's events. It must copy what it keeps.
@@ -25,11 +28,13 @@ type eventHandler interface {
 	fail(problem []byte)
 	// over reports whether anything more is worth reading.
 	over() bool
+	size() int
 }
 
 var (
 	errGarbled  = errors.New("the stream held something that is not a reply")
-	errTooLarge = errors.New("the reply was too large to read")
+	errTooLarge = fmt.Errorf("the reply was too large to read: the limits are %d MiB of text, %d MiB in one event and %d MiB in all",
+		longestAnswer>>20, longestEvent>>20, longestStream>>20)
 )
 
 // pageError is a successful response that holds neither events nor JSON.
@@ -56,6 +61,9 @@ func readEvents(body io.Reader, handler eventHandler) error {
 		}
 		if err := reader.line(line); err != nil {
 			return err
+		}
+		if total > longestAnswer && handler.size() > longestAnswer {
+			return errTooLarge
 		}
 		if reader.done || handler.over() {
 			return nil

@@ -2,6 +2,7 @@ package api
 
 import (
 	"errors"
+	"fmt"
 	"net/http"
 	"strings"
 
@@ -57,13 +58,17 @@ func ProblemOf(application *app.App, err error) *Problem {
 func init() {
 	huma.NewError = func(status int, message string, causes ...error) huma.StatusError {
 		var details []string
-		for _, cause := range causes {
+		const mostNamed = 20
+		for _, cause := range causes[:min(len(causes), mostNamed)] {
 			if detail, ok := errors.AsType[*huma.ErrorDetail](cause); ok {
 				// The value is left out: it may be the whole body.
 				details = append(details, strings.TrimPrefix(detail.Location, "body.")+": "+detail.Message)
 			} else if cause != nil {
 				details = append(details, cause.Error())
 			}
+		}
+		if len(causes) > mostNamed {
+			details = append(details, fmt.Sprintf("and %d more", len(causes)-mostNamed))
 		}
 		if len(details) > 0 {
 			message = strings.Join(details, "; ")
