@@ -22,6 +22,7 @@ func TestLimits_ARefusalNamesTheLimit(t *testing.T) {
 	}{
 		{"/swarm/runs", manyValues, 400, "more than 1000000 values"},
 		{"/mcp", manyValues, 400, "more than 1000000 values"},
+		{"/mcp", strings.Repeat("[", 1001), 400, "more than 1000 levels"},
 		{"/v1/query", manyValues, 400, "more than 1000000 values"},
 		{"/schedules/new", strings.Repeat("a=1&", 20_000), 400, "exceeded limit"},
 		{"/swarm/runs", `{"preset_name":"analyst","user_vars":{"question":"?"},"attachments":[` + strings.Repeat(`{"name":"a"},`, 100) + `{"name":"a"}]}`, 400, "at most 100 attachments"},

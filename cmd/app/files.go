@@ -12,6 +12,7 @@ import (
 	"bullpen/internal/app"
 	"bullpen/internal/plaintext"
 	"bullpen/presets"
+	"bullpen/web/api"
 )
 
 // isFile tells a team's file from its name.
@@ -55,7 +56,7 @@ func readTeamFile(path string) (string, error) {
 func readAttachments(ctx context.Context, paths []string) ([]app.Attachment, error) {
 	attachments := make([]app.Attachment, len(paths))
 	for i, path := range paths {
-		content, err := readFile(path, app.MaxAttachmentBytes)
+		content, err := readFile(path, api.MaxBodyBytes) // as on the page; a PDF is far larger than its text
 		if err != nil {
 			return nil, err
 		}

@@ -11,6 +11,7 @@ import (
 
 	"bullpen/internal/app"
 	"bullpen/internal/research"
+	"bullpen/internal/safejson"
 )
 
 const (
@@ -23,6 +24,9 @@ const (
 
 // CheckValues refuses JSON that would take too much memory to decode. It leaves bad syntax to the decoder.
 func CheckValues(content []byte) error {
+	if safejson.TooDeep(content) {
+		return research.Errorf(research.FaultInvalid, "the JSON is nested more than %d levels deep", safejson.MaxDepth)
+	}
 	if len(content) <= maxJSONValues {
 		return nil
 	}
