@@ -12,19 +12,29 @@ func eventFields(e *research.Event) []any {
 	return []any{&e.Seq, &e.Type, &e.AgentID, &e.TaskID, intoTime(&e.At), asJSON(&e.Data)}
 }
 
+// runLog is where a run's events end.
+type runLog struct {
+	runID string
+	last  int64
+}
+
 // appendEvents numbers events, stores them, and publishes them after the commit.
 func (tx *Tx) appendEvents(runID string, events ...research.Event) error {
 	if len(events) == 0 {
 		return nil
 	}
-	last, err := one(tx, column[int64], `SELECT last_event FROM runs WHERE id = $1`, runID)
-	if err != nil {
-		return err
+	log := &tx.held
+	if log.runID != runID {
+		last, err := one(tx, column[int64], `SELECT last_event FROM runs WHERE id = $1`, runID)
+		if err != nil {
+			return err
+		}
+		log = &runLog{runID, last}
 	}
 	for i := range events {
 		e := &events[i]
-		last++
-		e.Seq, e.At = last, tx.Now.UTC().Truncate(timePrecision)
+		log.last++
+		e.Seq, e.At = log.last, tx.Now.UTC().Truncate(timePrecision)
 		err := tx.do(`INSERT INTO events (run_id, `+eventColumns+`) VALUES ($1, $2, $3, $4, $5, $6, $7)`,
 			runID, e.Seq, string(e.Type), e.AgentID, e.TaskID, millis(e.At), asJSON(&e.Data))
 		if err != nil {
@@ -32,7 +42,7 @@ func (tx *Tx) appendEvents(runID string, events ...research.Event) error {
 		}
 	}
 	tx.AfterCommit(func() { tx.store.options.Publish(runID, events) })
-	return tx.do(`UPDATE runs SET last_event = $1 WHERE id = $2`, last, runID)
+	return tx.do(`UPDATE runs SET last_event = $1 WHERE id = $2`, log.last, runID)
 }
 
 // EventPage is a stretch of a run's log.

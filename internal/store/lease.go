@@ -51,10 +51,11 @@ func (tx *Tx) abandoned(l lease) bool {
 }
 
 func (tx *Tx) checkHold(hold Hold) error {
-	epoch, err := one(tx, column[int64], `SELECT epoch FROM runs WHERE id = $1`, hold.RunID)
-	if errors.Is(err, sql.ErrNoRows) || err == nil && epoch != hold.Epoch {
+	last, err := one(tx, column[int64], `SELECT last_event FROM runs WHERE id = $1 AND epoch = $2`, hold.RunID, hold.Epoch)
+	if errors.Is(err, sql.ErrNoRows) {
 		return ErrNotHeld
 	}
+	tx.held = runLog{hold.RunID, last}
 	return err
 }
 

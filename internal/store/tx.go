@@ -38,6 +38,10 @@ type Tx struct {
 	// connection, so it waits until the transaction has given its own back.
 	unprepared  []string
 	afterCommit []func()
+	// statements are the pool's, as bound to this transaction. A group of changes repeats the same few.
+	statements map[string]*sql.Stmt
+	// held is the run whose hold the change has checked, which also read the end of its log.
+	held runLog
 }
 
 func (s *Store) begin(ctx context.Context, p *pool) (*Tx, error) {
@@ -46,7 +50,7 @@ func (s *Store) begin(ctx context.Context, p *pool) (*Tx, error) {
 		return nil, err
 	}
 	// The driver starts a goroutine for each statement whose context can end, and ours are short.
-	return &Tx{Now: s.Now(), ctx: context.WithoutCancel(ctx), sql: tx, store: s, pool: p}, nil
+	return &Tx{Now: s.Now(), ctx: context.WithoutCancel(ctx), sql: tx, store: s, pool: p, statements: map[string]*sql.Stmt{}}, nil
 }
 
 func (tx *Tx) prepareNew() {
@@ -66,8 +70,12 @@ func (tx *Tx) prepared(query string) *sql.Stmt {
 	if tx.store.Shared() {
 		return nil // that driver keeps its own
 	}
+	if bound := tx.statements[query]; bound != nil {
+		return bound
+	}
 	if statement, known := tx.pool.statements.Load(query); known {
-		return tx.sql.StmtContext(tx.ctx, statement.(*sql.Stmt))
+		tx.statements[query] = tx.sql.StmtContext(tx.ctx, statement.(*sql.Stmt))
+		return tx.statements[query]
 	}
 	tx.unprepared = append(tx.unprepared, query)
 	return nil

@@ -152,7 +152,7 @@ func (w *write) apply(tx *Tx) {
 			w.err = fmt.Errorf("write to the database: panic: %v", cause)
 		}
 	}()
-	tx.token = w.token
+	tx.token, tx.held = w.token, runLog{}
 	w.err = w.change(tx)
 }
 
