@@ -4,13 +4,12 @@ import (
 	"bytes"
 	"encoding/base64"
 	"encoding/csv"
-	"encoding/json"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
-	"bullpen/web/api"
+	"bullpen/internal/safejson"
 )
 
 // contextItem is data that comes with the question.
@@ -48,7 +47,7 @@ func (p payload) values() []item {
 	}
 	return slices.DeleteFunc(append(slices.Clone(p.Items), p.item), func(i item) bool {
 		content := string(i.Content)
-		return i.URL == "" && (strings.TrimSpace(content) == "" || json.Valid([]byte(content)) && !holdsValue(gjson.Parse(content)))
+		return i.URL == "" && (strings.TrimSpace(content) == "" || safejson.Valid([]byte(content)) && !holdsValue(gjson.Parse(content)))
 	})
 }
 
@@ -104,9 +103,10 @@ func (i item) inline() []byte {
 // Columns keep their order, and numbers their digits. Rows that share few columns stay as they are.
 func rowsAsCSV(content text) ([]byte, bool) {
 	rows := gjson.Parse(string(content))
-	if !rows.IsArray() || api.CheckValues([]byte(content)) != nil || !json.Valid([]byte(content)) {
+	if !rows.IsArray() || !safejson.Valid([]byte(content)) {
 		return nil, false
 	}
+	const maxColumns = 10_000
 	var header []string
 	places, count := map[string]int{}, 0
 	for _, row := range rows.ForEach {
@@ -116,6 +116,9 @@ func rowsAsCSV(content text) ([]byte, bool) {
 		for name := range row.ForEach {
 			if _, known := places[name.Str]; !known {
 				places[name.Str], header = len(header), append(header, name.Str)
+			}
+			if len(header) > maxColumns {
+				return nil, false
 			}
 		}
 	}
