@@ -12,9 +12,9 @@ var toolCall = benchCase{
 	name:     "toolcall",
 	oursOnly: true,
 	rows: []row{
-		{"CPU of a run that fetches 500 symbols and backtests them", "s", under(5)},
-		{"CPU of each further backtest in it", "s", under(1.5)},
-		{"peak memory", "MiB", under(1500)},
+		{"CPU of a run that fetches 500 symbols and backtests them", "s", under(2.5)},
+		{"CPU of each further backtest in it", "s", under(0.75)},
+		{"peak memory", "MiB", under(750)},
 	},
 	trial: func(ctx context.Context, r *rig) ([]float64, error) {
 		const further = 3

@@ -7,8 +7,6 @@ import (
 	"strings"
 	"time"
 	"unicode"
-
-	"golang.org/x/text/width"
 )
 
 // DateOrder settles dates such as 01/02/2024.
@@ -31,7 +29,7 @@ type writtenDate struct {
 
 // readDate ignores any time of day and its zone: the day as written is the exchange's own.
 func readDate(cell string) (writtenDate, bool) {
-	cell = strings.Trim(width.Fold.String(cell), `="'`)
+	cell = strings.Trim(foldWidth(cell), `="'`)
 	if whole, fraction, _ := strings.Cut(cell, "."); isDigits(whole) && (fraction == "" || isDigits(fraction)) {
 		return numericDate(whole)
 	}

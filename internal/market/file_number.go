@@ -4,6 +4,7 @@ import (
 	"math"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/width"
 )
@@ -23,7 +24,7 @@ func isDigit(r rune) bool { return r >= '0' && r <= '9' }
 
 // bareNumber takes a cell's currency, spaces, sign and magnitude off, leaving digits and marks.
 func bareNumber(cell string) (digits string, factor float64, ok bool) {
-	cell = width.Fold.String(cell)
+	cell = foldWidth(cell)
 	first, last := strings.IndexFunc(cell, isDigit), strings.LastIndexFunc(cell, isDigit)
 	if first < 0 {
 		return "", 0, false
@@ -99,4 +100,12 @@ func readNumber(cell string, decimal byte) float64 {
 		return math.Round(Float(digits) * factor)
 	}
 	return Float(digits) * factor
+}
+
+// foldWidth turns full-width characters into plain ones. The library takes 300 bytes to find that there are none.
+func foldWidth(cell string) string {
+	if utf8.RuneCountInString(cell) == len(cell) {
+		return cell
+	}
+	return width.Fold.String(cell)
 }

@@ -41,10 +41,16 @@ func (s Series) Table() Table {
 	if adjusted {
 		table.Header = append(table.Header, "adj_close")
 	}
+	const usualCell = 9
+	lines := make([]byte, 0, usualCell*len(table.Header)*len(s.Bars))
 	for _, bar := range slices.Backward(s.Bars) {
-		row := []string{bar.Date, Number(bar.Open), Number(bar.High), Number(bar.Low), Number(bar.Close), Number(bar.Volume), Number(bar.AdjClose)}
-		table.Row(row[:len(table.Header)]...)
+		lines = append(lines, bar.Date...)
+		for _, value := range []float64{bar.Open, bar.High, bar.Low, bar.Close, bar.Volume, bar.AdjClose}[:len(table.Header)-1] {
+			lines = appendNumber(append(lines, ','), value)
+		}
+		lines = append(lines, '\n')
 	}
+	table.written = lines
 	return table
 }
 

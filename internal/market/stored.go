@@ -1,31 +1,42 @@
 package market
 
 import (
-	"strconv"
+	"encoding/binary"
+	"math"
 	"strings"
 )
 
-// EncodeBars writes bars for storage, a line each and with every digit.
-func EncodeBars(bars []Bar) string {
-	text := make([]byte, 0, 64*len(bars))
+func (b *Bar) values() [6]*float64 {
+	return [...]*float64{&b.Open, &b.High, &b.Low, &b.Close, &b.AdjClose, &b.Volume}
+}
+
+const valueBytes = 8
+
+// EncodeBars writes bars for storage: each one's date, a comma, and the bits of its values.
+// A backtest reads millions of them, and digits would take ten times as long.
+func EncodeBars(bars []Bar) []byte {
+	stored := make([]byte, 0, 64*len(bars))
 	for _, bar := range bars {
-		text = append(text, bar.Date...)
-		for _, value := range [...]float64{bar.Open, bar.High, bar.Low, bar.Close, bar.AdjClose, bar.Volume} {
-			text = strconv.AppendFloat(append(text, ','), value, 'g', -1, 64)
+		stored = append(append(stored, bar.Date...), ',')
+		for _, value := range bar.values() {
+			stored = binary.LittleEndian.AppendUint64(stored, math.Float64bits(*value))
 		}
-		text = append(text, '\n')
 	}
-	return string(text)
+	return stored
 }
 
 // DecodeBars reads what EncodeBars wrote.
-func DecodeBars(text string) []Bar {
-	bars := make([]Bar, 0, strings.Count(text, "\n"))
-	for line := range strings.Lines(text) {
-		var bar Bar
-		bar.Date, line, _ = strings.Cut(strings.TrimSuffix(line, "\n"), ",")
-		readCells(line, &bar.Open, &bar.High, &bar.Low, &bar.Close, &bar.AdjClose, &bar.Volume)
+func DecodeBars(stored []byte) []Bar {
+	var bar Bar
+	size := valueBytes * len(bar.values())
+	bars := make([]Bar, 0, len(stored)/(len("2006-01-02,")+size))
+	for rest := string(stored); ; rest = rest[size:] {
+		if bar.Date, rest, _ = strings.Cut(rest, ","); len(rest) < size {
+			return bars
+		}
+		for i, value := range bar.values() {
+			*value = math.Float64frombits(binary.LittleEndian.Uint64([]byte(rest[i*valueBytes:][:valueBytes])))
+		}
 		bars = append(bars, bar)
 	}
-	return bars
 }

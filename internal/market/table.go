@@ -3,8 +3,6 @@ package market
 import (
 	"encoding/csv"
 	"fmt"
-	"math"
-	"strconv"
 	"strings"
 
 	"bullpen/internal/excerpt"
@@ -17,6 +15,8 @@ type Table struct {
 	Facts  []Fact
 	Header []string
 	Rows   [][]string
+	// written holds further rows as lines of CSV, where a string for each cell would take too much memory.
+	written []byte
 }
 
 // Fact is one `name: value` line. Its name holds no comma or colon.
@@ -46,19 +46,20 @@ func (t Table) Fact(name string) string {
 }
 
 // String writes the table. Every value stays on its line, so a source's text cannot pose as a row or a title.
-func (t Table) String() string {
-	var text strings.Builder
+func (t Table) String() string { return WriteTables(t) }
+
+func (t Table) write(text *strings.Builder) {
 	text.WriteString("## " + excerpt.OneLine(t.Title) + "\n")
 	for _, fact := range t.Facts {
 		text.WriteString(fact.Name + ": " + excerpt.OneLine(fact.Value) + "\n")
 	}
-	if len(t.Rows) > 0 {
-		writeRow(&text, t.Header)
+	if len(t.Rows)+len(t.written) > 0 {
+		writeRow(text, t.Header)
 	}
 	for _, row := range t.Rows {
-		writeRow(&text, row)
+		writeRow(text, row)
 	}
-	return text.String()
+	text.Write(t.written)
 }
 
 func writeRow(text *strings.Builder, cells []string) {
@@ -76,11 +77,20 @@ func writeRow(text *strings.Builder, cells []string) {
 
 // WriteTables joins tables into the text of one result.
 func WriteTables(tables ...Table) string {
-	texts := make([]string, len(tables))
-	for i, table := range tables {
-		texts[i] = table.String()
+	const usualHead = 1000
+	size := 0
+	for _, table := range tables {
+		size += usualHead + len(table.written)
 	}
-	return strings.Join(texts, "\n")
+	var text strings.Builder
+	text.Grow(size)
+	for i, table := range tables {
+		if i > 0 {
+			text.WriteByte('\n')
+		}
+		table.write(&text)
+	}
+	return text.String()
 }
 
 // ReadTables finds the tables in a text. A blank line ends a table.
@@ -119,54 +129,4 @@ func splitRow(line string) []string {
 		}
 	}
 	return strings.Split(line, ",")
-}
-
-// Number writes a value in plain digits, without the noise of binary fractions. NaN is an empty cell.
-func Number(value float64) string {
-	switch {
-	case math.IsNaN(value) || math.IsInf(value, 0):
-		return ""
-	case value == 0:
-		return "0"
-	case math.Abs(value) >= 1e9 || value == math.Trunc(value):
-		return strconv.FormatFloat(value, 'f', 0, 64)
-	case float64(float32(value)) == value: // Yahoo keeps prices in 32 bits: 213.32000732421875 is 213.32
-		return strconv.FormatFloat(value, 'f', -1, 32)
-	}
-	return Rounded(value, 9-int(math.Floor(math.Log10(math.Abs(value)))))
-}
-
-// Rounded writes a value with at most this many decimals.
-func Rounded(value float64, decimals int) string {
-	if math.IsNaN(value) || math.IsInf(value, 0) {
-		return ""
-	}
-	text := strconv.FormatFloat(value, 'f', decimals, 64)
-	if decimals > 0 {
-		text = strings.TrimSuffix(strings.TrimRight(text, "0"), ".")
-	}
-	if text == "-0" {
-		return "0"
-	}
-	return text
-}
-
-// Percent writes a fraction as a percentage with its sign of unit: 0.1234 is 12.34%.
-func Percent(fraction float64) string {
-	if text := Rounded(100*fraction, 2); text != "" {
-		return text + "%"
-	}
-	return ""
-}
-
-// Float reads a cell that Number wrote. Anything else is NaN.
-func Float(cell string) float64 {
-	if cell == "" {
-		return math.NaN() // without the cost of an error
-	}
-	value, err := strconv.ParseFloat(cell, 64)
-	if err != nil || math.IsInf(value, 0) {
-		return math.NaN()
-	}
-	return value
 }

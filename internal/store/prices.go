@@ -15,7 +15,7 @@ func priceFields(p *research.ImportedPrices) []any {
 // PriceFile is an import with its bars.
 type PriceFile struct {
 	research.ImportedPrices
-	Bars string
+	Bars []byte
 }
 
 // SavePrices replaces a symbol's imported prices.

@@ -1,5 +1,5 @@
 -- +goose Up
--- The prices that the user imported. A symbol's bars are always read together, so they are one CSV text.
+-- The prices that the user imported. A symbol's bars are always read together, so they are one value: see market.EncodeBars.
 CREATE TABLE imported_prices (
     symbol      TEXT PRIMARY KEY,
     file_name   TEXT NOT NULL,
@@ -9,5 +9,5 @@ CREATE TABLE imported_prices (
     units       TEXT NOT NULL,
     notes       TEXT NOT NULL,
     imported_at INTEGER NOT NULL,
-    bars        TEXT NOT NULL
+    bars        BLOB NOT NULL
 );
