@@ -2,7 +2,7 @@
 import { acceptCompletion, autocompletion } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
 import { yaml } from "@codemirror/lang-yaml";
-import { HighlightStyle, bracketMatching, foldEffect, foldGutter, foldable, syntaxHighlighting } from "@codemirror/language";
+import { HighlightStyle, bracketMatching, foldEffect, foldGutter, foldable, forceParsing, syntaxHighlighting } from "@codemirror/language";
 import { lintGutter, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { EditorState } from "@codemirror/state";
 import {
@@ -43,7 +43,9 @@ function offsetOf(doc, line, column) {
 function foldKeywords(view) {
   const { doc } = view.state;
   const line = doc.lineAt(Math.max(doc.toString().search(/^keywords:/m), 0));
-  const range = line.text.startsWith("keywords:") && foldable(view.state, line.from, line.to);
+  if (!line.text.startsWith("keywords:")) return;
+  forceParsing(view, doc.length, 1000); // only what is parsed can fold
+  const range = foldable(view.state, line.from, line.to);
   if (range) view.dispatch({ effects: foldEffect.of(range) });
 }
 
@@ -66,6 +68,9 @@ export function createEditor({ parent, text, label, nonce, vocabulary, onChange 
     }),
   });
   foldKeywords(view);
+  // Someone who only tabs through the page must not indent the file: Tab passes on until they type or click in it.
+  addEventListener("keydown", ({ key }) => key === "Tab" && !view.hasFocus && view.setTabFocusMode(3_600_000));
+  parent.addEventListener("mousedown", () => view.setTabFocusMode(false));
   return {
     // reveal scrolls to the entry with this id under a key at the top of the file, if it finds one.
     reveal(key, id) {
