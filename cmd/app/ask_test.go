@@ -45,3 +45,17 @@ func TestAsk_InATerminalAsksForWhatIsMissingAndForLeave(t *testing.T) {
 		assert.Equal(t, want == nil, err != nil)
 	}
 }
+
+func TestRefusals_SayWhatToTypeNext(t *testing.T) {
+	in := install(t, nil)
+	for command, advice := range map[string]string{
+		"run investment_commitee":                   `did you mean "investment_committee"?`,
+		"run investment_committee --var target=ABC": "--var market=…  Where it trades",
+		"data import prices.csv":                    "see bullpen data import --help",
+		"lsit":                                      "see bullpen --help",
+	} {
+		refused := in.run(strings.Fields(command)...)
+		assert.Equal(t, exitBadInput, refused.code, command)
+		assert.Contains(t, refused.stderr, advice)
+	}
+}
