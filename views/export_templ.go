@@ -127,7 +127,7 @@ func ExportDocument(export Export) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if figures := export.figures(); len(figures) > 0 {
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "<section class=\"document-foot\"><h2>Figures</h2>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "<section class=\"document-foot\" aria-label=\"Figures\"><h2>Figures</h2>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

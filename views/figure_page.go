@@ -65,7 +65,7 @@ func (p FigurePage) nearestLines(content string) []sourceLine {
 				shared++
 			}
 		}
-		if shared > most {
+		if shared >= max(most, 1) && strings.ContainsAny(line, "0123456789") { // of equals the last, since rows follow their headings
 			best, most = i, shared
 		}
 	}

@@ -409,7 +409,7 @@ func historyResults(page HistoryPage) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Table(Column{"Run", ""}, Column{"Verdict", ""}, Column{"Status", ""}, Column{"Started", ""}, Column{"Took", "number wide-only"}, Column{"Cost", "number wide-only"}, Column{"Actions", "history-actions"}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var17), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = Table(Column{"Run", ""}, Column{"Verdict", ""}, Column{"Status", ""}, Column{"Started", ""}, Column{"Took", "number wide-only"}, Column{"Cost", "number wide-only"}, Column{}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var17), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -115,7 +115,7 @@ func runTags(run research.Run) templ.Component {
 
 const mostCallTags = 2
 
-// callTags give a run's verdicts in a list, and warn if its report has unsupported figures.
+// callTags give a run's verdicts in a list.
 func callTags(calls []research.RecordedCall) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -143,12 +143,6 @@ func callTags(calls []research.RecordedCall) templ.Component {
 		}
 		if len(calls) > mostCallTags {
 			templ_7745c5c3_Err = Tag(ToneNeutral, fmt.Sprint("+", len(calls)-mostCallTags)).Render(ctx, templ_7745c5c3_Buffer)
-			if templ_7745c5c3_Err != nil {
-				return templ_7745c5c3_Err
-			}
-		}
-		if len(calls) > 0 && calls[0].Figures.Unsupported > 0 {
-			templ_7745c5c3_Err = Tag(ToneWarn, fmt.Sprint(calls[0].Figures.Unsupported, " unsupported")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

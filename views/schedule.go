@@ -94,6 +94,32 @@ func (f FiringView) block(block brief.Block) templ.Component {
 	}))
 }
 
+type verdictTag struct {
+	tone  Tone
+	label string
+}
+
+// verdictsAtAGlance puts the verdicts that changed since the last brief first.
+func verdictsAtAGlance(runs []research.FiringRun) []verdictTag {
+	var changed, same []verdictTag
+	for _, run := range runs {
+		before := map[string]string{}
+		for _, verdict := range cmp.Or(run.Conclusions.Before, &research.Conclusion{}).Verdicts {
+			before[verdict.Symbol] = verdict.State
+		}
+		for _, verdict := range run.Conclusions.Now.Verdicts {
+			tag := verdictTag{stanceTone(verdict.Stance), verdict.State + " " + verdict.Symbol}
+			if was := before[verdict.Symbol]; was != "" && was != verdict.State {
+				tag.label += ", was " + was
+				changed = append(changed, tag)
+			} else {
+				same = append(same, tag)
+			}
+		}
+	}
+	return append(changed, same...)
+}
+
 var channelLabels = map[research.Channel]string{
 	research.ChannelEmail: "Mail", research.ChannelSlack: "Slack", research.ChannelTelegram: "Telegram",
 	research.ChannelFeishu: "Feishu", research.ChannelWebhook: "Webhook",

@@ -17,13 +17,13 @@ import (
 	"bullpen/internal/market/source"
 )
 
-func choosePriceFile(page *browsertest.Page, text string) {
+func choosePriceFile(page *browsertest.Page, name, text string) {
 	browsertest.Eval[bool](page, fmt.Sprintf(`(() => {
 		const chosen = new DataTransfer(), input = document.querySelector("#field-file");
-		chosen.items.add(new File([%q], "acme.csv"));
+		chosen.items.add(new File([%q], %q));
 		input.files = chosen.files;
 		return input.dispatchEvent(new Event("input", {bubbles: true}));
-	})()`, text))
+	})()`, text, name))
 }
 
 func TestDataPage_PreviewsImportsAndRemovesPrices(t *testing.T) {
@@ -42,11 +42,11 @@ func TestDataPage_PreviewsImportsAndRemovesPrices(t *testing.T) {
 	page.WaitText("#source-yahoo", "Yahoo answered 403")
 	page.WaitText("#source-sec", "offline")
 	page.Fill("#field-symbol", "acme")
-	choosePriceFile(page, "Date,Close\n01/02/2024,1")
+	choosePriceFile(page, "acme.csv", "Date,Close\n01/02/2024,1")
 	page.WaitText("#import-preview", "could have its day or its month first")
 
 	table := source.SyntheticBars(q).Table()
-	choosePriceFile(page, table.String()+"2025-01-02,,,,,1200\n")
+	choosePriceFile(page, "acme.csv", table.String()+"2025-01-02,,,,,1200\n")
 	page.WaitText("#import-preview", "(2025-01-02) was dropped")
 	page.WaitUntil(`document.querySelector("#import-preview img").naturalWidth > 0`)
 	page.Screenshots("data-preview")

@@ -261,3 +261,16 @@ func TestBrowser_SearchCompareAndDelete(t *testing.T) {
 	page.WaitText("[role=status]", "1 run,")
 	assert.Equal(t, "/runs?q=smelter", page.Path())
 }
+
+func TestBrowser_TheListOfRunsIsLive(t *testing.T) {
+	words, script := dictating()
+	server := apptest.Start(t, script)
+	id := server.StartRun(slowTeam)
+	page := browsertest.Open(t, server.SignInURL())
+	page.Go("/runs")
+	page.WaitText("#run-"+id, "Running")
+	close(words)
+	server.StartRun(app.RunRequest{YAML: apptest.Team("", "past"), AsOf: "2024-03-01"})
+	page.WaitText("#run-"+id, "Completed")
+	page.WaitText(".history .tag", "As of 2024-03-01")
+}

@@ -128,7 +128,7 @@ func TestRecord_ThePageGroupsAndFilters(t *testing.T) {
 	}
 	page.Go(strings.TrimPrefix(b.SignInURL(), b.URL)) // the first sign-in has expired by now
 	page.Go("/record")
-	page.WaitText("#record-total", "No call has reached its horizon yet.")
+	page.WaitText("#record-total", "No call has been scored yet.")
 	page.ClickText("button", "Check open calls now")
 	page.WaitText("#record-total", "n = ")
 	page.WaitText("#record-calls", "for SPY")

@@ -156,7 +156,16 @@ func TestRunPage_LargeRunsLoadTheirTextOnDemand(t *testing.T) {
 	page := server.Get(wide).Body
 	assert.Equal(t, 50, strings.Count(page, `class="task"`))
 	assert.NotContains(t, page, "Report of t7")
-	assert.Less(t, len(page), 400_000)
+	assert.Less(t, len(page), 150_000)
+
+	last := runDocument(t, server, runDocument(t, server, wide).Find("#graph-all").AttrOr("href", ""))
+	assert.Equal(t, 1, last.Find("#task-all").Length(), "the graph leads to a task on another page")
+	before := runDocument(t, server, last.Find(`.task-pager [rel="prev"]`).AttrOr("href", ""))
+	assert.Contains(t, before.Find(".task-pager").Text(), "Tasks 151 to 200 of 201")
+	stream := server.Get(wide + "/live?task=all").Body
+	assert.Contains(t, stream, `hx-target="#row-200"`)
+	assert.NotContains(t, stream, `hx-target="#row-0"`)
+	assert.Equal(t, 51, runDocument(t, server, wide+"/usage").Find("tbody tr").Length(), "50 tasks and the whole run")
 
 	assert.Equal(t, longTurns-1, runDocument(t, server, long+"/tasks/long").Find(".step-label.mono").Length())
 	assert.Less(t, len(server.Get(long+"/tasks/long").Body), 200_000)

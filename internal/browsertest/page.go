@@ -226,6 +226,20 @@ func (p *Page) Press(keys string) {
 	p.Do(chromedp.KeyEvent(keys))
 }
 
+// TabTo presses Tab until the first visible element that holds the text has the focus.
+func (p *Page) TabTo(selector, text string) {
+	p.t.Helper()
+	const mostStops = 150
+	p.WaitText(selector, text)
+	for range mostStops {
+		if Eval[bool](p, "document.activeElement === "+withText(selector, text)) {
+			return
+		}
+		p.Press("\t")
+	}
+	p.t.Fatalf("the keyboard does not reach %s %q on %s", selector, text, p.Path())
+}
+
 func all(selector string) string { return "[...document.querySelectorAll(" + quote(selector) + ")]" }
 
 func withText(selector, text string) string {

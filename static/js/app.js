@@ -44,12 +44,14 @@ addEventListener("click", ({ target }) => closeMenus(target.closest("summary")?.
 addEventListener("keydown", ({ key }) => key === "Escape" && closeMenus());
 
 // Not every browser lets the keyboard reach a box that scrolls.
-addEventListener("keydown", ({ key }) => {
-  if (key !== "Tab") return;
-  for (const box of document.querySelectorAll("pre, .table, .report-table")) {
+function makeScrollersFocusable() {
+  for (const box of document.querySelectorAll("pre, .table, .report-table, .diff, .graph:not(.graph-thumbnail), .run-input, .compare-runs dd")) {
     if (box.scrollWidth > box.clientWidth || box.scrollHeight > box.clientHeight) box.tabIndex = 0;
   }
-});
+}
+
+new ResizeObserver(makeScrollersFocusable).observe(document.body);
+addEventListener("keydown", ({ key }) => key === "Tab" && makeScrollersFocusable());
 
 // ask resolves to true if the user agrees.
 export function ask(question, action) {

@@ -3,7 +3,7 @@ const tones = { observed: "good", derived: "good", forecast: "info", unsupported
 const gap = 8;
 
 const card = Object.assign(document.createElement("div"), { id: "figure-card", className: "figure-card", role: "tooltip", hidden: true });
-document.body.append(card);
+document.querySelector("main").append(card);
 let shown;
 let touching = false;
 
