@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/stretchr/testify/assert"
@@ -103,6 +104,37 @@ func TestRecord_ACallSettlesOnItsFifthCloseAndStaysOutOfPrompts(t *testing.T) {
 	assert.Equal(t, []int{2, 1, 0}, []int{after.Calls, after.Open, after.Settled}, "a deleted run leaves the sums")
 }
 
+func TestRecord_TheServerSettlesCallsByItself(t *testing.T) {
+	b := newScoreboard(t)
+	b.call("desk", "ACME", "BUY", "")
+	b.call("desk", "BOLT", "HOLD", "")
+	b.setDay(7)
+	b.importCloses("SPY", 100, 100, 101, 101, 102)
+	b.importCloses("ACME", 101, 102, 103, 104, 117.3)
+	b.importCloses("BOLT", 101, 102, 103, 104, 105)
+	b.setDay(0)
+	b.Stop()
+	if b.App.Config.DatabaseURL != "" {
+		t.Skip("a clock that only pretends cannot wait on a database server")
+	}
+	synctest.Test(t, func(t *testing.T) {
+		server, err := app.Open(t.Context(), b.App.Config, app.Options{Serving: true, Now: func() time.Time { return time.UnixMilli(b.now.Load()) }})
+		require.NoError(t, err)
+		defer func() { assert.NoError(t, server.Close()) }()
+		require.NoError(t, server.Start(t.Context()))
+		settledAfterATurn := func() int {
+			time.Sleep(time.Minute + time.Second)
+			synctest.Wait()
+			record, err := server.Record(t.Context(), app.RecordFilter{}, 0)
+			require.NoError(t, err)
+			return record.Total.Settled
+		}
+		assert.Zero(t, settledAfterATurn(), "its horizon has not passed")
+		b.setDay(7)
+		assert.Equal(t, 1, settledAfterATurn(), "a hold has no direction to score")
+	})
+}
+
 func TestRecord_ThePageGroupsAndFilters(t *testing.T) {
 	b := newScoreboard(t)
 	page := browsertest.Open(t, b.SignInURL())
@@ -136,6 +168,11 @@ func TestRecord_ThePageGroupsAndFilters(t *testing.T) {
 	page.ClickText(".tabs a", "By version")
 	page.WaitText("#record-groups", "version 2")
 	page.Screenshots("record")
+	page.ClickText(".tabs a", "By model")
+	page.WaitText("#record-groups", "scripted")
+	page.ClickText(".tabs a", "By symbol")
+	page.WaitText("#record-groups", "CORE")
+	assert.Equal(t, 3, page.Count("#record-groups tbody tr"))
 
 	page.Fill("#field-symbol", "bolt")
 	page.ClickText("button", "Show")

@@ -83,6 +83,11 @@ func TestReplay_UsesTheFrozenEvidenceAndMarksWhatIsNew(t *testing.T) {
 	assert.Equal(t, 1, apptest.Decode[api.Record](t, s.Get("/swarm/record")).Total.Calls)
 	assert.Zero(t, apptest.Decode[api.Record](t, s.Get("/swarm/record?past_dated=true")).Total.Calls)
 
+	compared := s.Get("/replays?run=" + id).Body
+	for _, both := range []string{"BUY", "SELL", "<dt>Figures traced</dt><dd>100% → 100%</dd>", "Cost"} {
+		assert.Contains(t, compared, both)
+	}
+
 	require.NoError(t, s.App.DeleteRun(t.Context(), first))
 	assert.Contains(t, s.Get("/replays?run="+id).Body, "The first run has been deleted.")
 }

@@ -44,8 +44,15 @@ func (l *Library) beatsChance(c *claim, m match, pieces []*piece) bool {
 // so the sentence must also name something of the cell.
 func (m match) tooSlight(c *claim) bool {
 	const short = 20 // values
-	named := m.affinity > 0 || c.fields&m.fields() != 0 || c.direction != 0 && m.is(changes)
+	named := m.affinity > 0 || (c.fields|c.topics)&m.fields() != 0 || c.direction != 0 && m.is(changes)
 	return c.significant() <= 2 && !m.exact() && !c.rounded && !named && len(m.piece.cells) > short
+}
+
+// outweighsView reports whether a figure that is worded as a view comes from the cell that it cites.
+// A target that happens to round to some old price is still a target.
+func (l *Library) outweighsView(c *claim, m match, cited []*piece) bool {
+	return m.kind() == research.FigureForecast || !c.trailing && !m.isBar() && (m.exact() || c.pinned && m.affinity > 0) ||
+		(m.exact() || c.significant() > 2) && l.beatsChance(c, m, cited)
 }
 
 // backsView reports whether an uncited cell is where the author's own figure came from, and not one that a round target happens to fit.

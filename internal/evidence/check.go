@@ -56,8 +56,7 @@ func (l *Library) trace(f *finding) {
 		c.mood = ownView
 	}
 	near := l.search(c, cited, allCandidates)
-	// A target that happens to round to some old price is still a target.
-	if m := near.best; m.found() && !m.tooSlight(c) && (c.mood != ownView || m.kind() == research.FigureForecast || (m.exact() || c.significant() > 2) && l.beatsChance(c, m, cited)) {
+	if m := near.best; m.found() && !m.tooSlight(c) && (c.mood != ownView || l.outweighsView(c, m, cited)) {
 		f.accept(near.best)
 		return
 	}
@@ -77,7 +76,7 @@ func (l *Library) trace(f *finding) {
 	switch {
 	case telling && (len(c.cited) == 0 || c.trailing) && (c.mood != ownView || far.best.backsView(c)):
 		f.accept(far.best)
-	case c.mood == ownView && (!c.pinned || !c.misquotes(cited)):
+	case c.mood == ownView && (!c.pinned || near.best.found() || !c.misquotes(cited)):
 		f.Kind, f.operand = research.FigureForecast, true
 	case len(cited) == 0 && len(missing) > 0:
 		f.Note = "This run has no evidence " + strings.Join(missing, ", ") + "."

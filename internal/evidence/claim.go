@@ -27,6 +27,7 @@ type claim struct {
 	symbols   []string // words that may be the symbol that the cell must have
 	ticker    string   // a word that can only be a symbol
 	sense              // of its clause
+	topics    fields   // of its sentence
 	terms     []term   // of its sentence
 	subject   []term   // the words that it is said of
 	wording   wording  // the same, more widely, to weigh one cell against another
@@ -56,7 +57,7 @@ func (s sentence) claims() (claims []claim) {
 		return nil
 	}
 	clauses := clausesOf(s.tokens)
-	shared := claim{terms: append(termsOf(s.tokens), termsOf(s.lead)...), cited: citationsIn(s.tokens)}
+	shared := claim{terms: append(termsOf(s.tokens), termsOf(s.lead)...), topics: senseOf(s.tokens).fields &^ barFields, cited: citationsIn(s.tokens)}
 	for _, t := range slices.Concat(s.lead, s.tokens) {
 		if t.kind == dateToken {
 			shared.hints = append(shared.hints, t.date)

@@ -44,7 +44,7 @@ func (s sentence) moodAt(at int) mood {
 }
 
 func isForecastHeading(t token) bool {
-	return slices.Contains(caseWords, t.word) || slices.Contains([]string{"expected", "assumed", "estimated", "proposed", "预计", "建议"}, t.word)
+	return slices.Contains(caseWords, t.word) || slices.Contains([]string{"expected", "assumed", "estimated", "proposed", "limit", "预计", "建议"}, t.word)
 }
 
 func (s sentence) isEstimatedYear(t token) bool {
@@ -57,9 +57,9 @@ func (s sentence) moodBefore(at int) (found mood, cue int) {
 		t := &s.tokens[i]
 		switch {
 		case t.kind == stopToken, passedVerb && (t.kind == pauseToken || t.is(splits)) && t.word != ")" && t.word != "(":
-			return neutral, i
+			return found, i
 		case givesReason(s.tokens, i):
-			return neutral, i
+			return found, i
 		case t.kind == numberToken:
 			passedNumber = true
 		case t.word == "对应": // what corresponds to a forecast is one too
@@ -68,9 +68,11 @@ func (s sentence) moodBefore(at int) (found mood, cue int) {
 			return ownView, i
 		case s.isCue(i), !passedVerb && s.namesCase(i):
 			if t.is(foresees) && !t.is(foreseen) && slices.Contains([]string{"the", "its", "their"}, s.tokens[at-1].word) && !s.tokens[max(at-2, 0)].is(loosens|compares) {
-				return neutral, i // "if demand slows, the $98 billion debt": the debt is a given
+				return found, i // "if demand slows, the $98 billion debt": the debt is a given
 			}
 			return ownView, i
+		case t.word == "实现" || t.word == "同比": // these have no tense, and yield to a cue before them
+			found = recorded
 		case t.is(happened) && (i == 0 || s.tokens[i-1].word != "be"):
 			return recorded, i
 		case !passedNumber && (t.is(current) && (t.word != "现价" || !s.tokens[at].isRate()) || t.word == "from" && i == at-1 && !s.opensRange(at)):
@@ -79,7 +81,7 @@ func (s sentence) moodBefore(at int) (found mood, cue int) {
 			passedVerb = true
 		}
 	}
-	return neutral, 0
+	return found, 0
 }
 
 // givesReason reports whether a clause of supporting facts begins at a place.

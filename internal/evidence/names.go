@@ -91,7 +91,7 @@ func (n neighbours) isName() bool {
 		return true
 	case t.unit == percent && slices.Contains([]float64{90, 95, 97.5, 99}, t.digits):
 		level := []string{"var", "cvar", "es", "ci", "interval"}
-		return slices.Contains(level, after.word) || after.word == "confidence" || strings.HasPrefix(after.word, "置") || t.sign == bracketed && slices.Contains(level, n.get(-2).word) ||
+		return slices.Contains(level, after.word) || after.word == "confidence" || strings.HasPrefix(after.word, "置") || n.get(-1).word == "(" && slices.Contains(level, n.get(-2).word) ||
 			after.kind == wordToken && slices.Contains(level, n.get(2).word) || n.gap(-1) == " " && slices.Contains(level, n.get(-1).word)
 	case n.isScore():
 		return true

@@ -41,7 +41,7 @@ func stanceOf(title []token) stance {
 		return noStance
 	case hasWord(title, supposingWords):
 		return supposing
-	case hasWord(title, planningWords):
+	case hasWord(title, planningWords), len(title) > 0 && title[len(title)-1].word == "策略":
 		return planning
 	case hasWord(title, musingWords):
 		return musing

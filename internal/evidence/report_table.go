@@ -16,7 +16,9 @@ func (r *reportReader) readRow(line span) {
 	first, opens := len(r.claims), r.headings == nil
 	if opens {
 		r.headings, r.blockStart, r.inList = make([][]token, len(row)), first, false
-		r.tableStance = r.listStance()
+		if r.tableStance = r.listStance(); hasWord(row[0], []string{"method", "approach", "scenario", "方法", "情景"}) {
+			r.tableStance = supposing
+		}
 		r.tableScales = scalesIn(r.text[r.intro.start:r.intro.end]) | scalesIn(r.text[cells[0].start:cells[0].end])
 		r.tableCited = citationsIn(r.caption())
 	}

@@ -60,9 +60,12 @@ func wordingOf(subject, rest []token) (w wording) {
 	return w
 }
 
+// emptyWords are added to a row's name without changing it: "the 50-day average", "the Services segment".
+var emptyWords = []string{"day", "segment", "division", "业务", "板块"}
+
 func (w *wording) add(tokens []token) {
 	for i := range tokens {
-		if i == 0 && tokens[i].is(splits) || tokens[i].word == "day" { // of "50-day"
+		if i == 0 && tokens[i].is(splits) || slices.Contains(emptyWords, tokens[i].word) {
 			continue
 		}
 		for _, t := range termsOf(tokens[i : i+1]) {
@@ -157,7 +160,7 @@ func (c *claim) mayMean(rival, match entry) bool {
 		moves := rival.row.roles != 0 && c.roles&(rising|falling|changes) == 0
 		return !moves && rival.unit == c.unit && (rival.currency == noCurrency) == (c.currency == noCurrency)
 	}
-	if c.isRate() && !rival.isRate() && (match.isRate() || rival.row.table != match.row.table || rival.col != match.col) {
+	if c.isRate() && !rival.isRate() && !(rival.is(percentage) && match.is(percentage)) && (match.isRate() || rival.row.table != match.row.table || rival.col != match.col) {
 		return false
 	}
 	return len(rival.row.terms) == 0 || named.count()*2 > len(rival.row.terms)

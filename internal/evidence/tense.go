@@ -16,7 +16,8 @@ func (s sentence) looksAhead(at int) bool {
 	if s.isGiven(at) || s.statesFact(at, len(after)) {
 		return false
 	}
-	if s.stance > musing || s.supposes() || setsThreshold(before, after) || speaksOfFuture(before) {
+	if s.stance > musing || s.supposes() || setsThreshold(before, after) || speaksOfFuture(before) ||
+		s.tokens[at].scale == 0 && hasWord(after, []string{"买入", "卖出", "减持", "加仓", "减仓", "介入", "离场", "止损", "止盈"}) {
 		return true
 	}
 	if s.givesOrder(at) {

@@ -96,8 +96,8 @@ var roleWords = map[role]string{
 	foresees: `expect expects expecting anticipate assume assumes assuming assumed estimate estimates estimated forecast forecasts
 		project projects projected targeting will would could may might should ought probably if unless we_see we_model we_value we_think we_believe we_use
 		recommend suggest propose allocate buy sell trim enter accumulate limit cap_the implies implied implying worth expected likely
-		on_track_to set_to poised_to take_profits cut_the_position risk_no_more risk_at_most
-		给予 测算 我们判断 我们的判断 明年 我们上调 我们下调 建仓 加仓 减仓 可在 逢低 逢高 或 料 看向
+		on_track_to set_to poised_to take_profits cut_the_position no_more_than risk_at_most
+		给予 测算 我们判断 我们的判断 明年 我们上调 我们下调 不超过 建仓 加仓 减仓 可在 逢低 逢高 或 料 看向
 		预计 预期 预测 假设 假定 估计 预估 有望 或将 将 若 如果 一旦 失守 建议 看至 看到 跌破 突破`,
 	foreseen: `target targets stop stops stop_loss take_profit entry exit assumption assumptions estimate estimates est forecast forecasts
 		projection projections projected scenario scenarios bull_case base_case bear_case fair_value intrinsic_value dcf probability likelihood odds chance pt
@@ -189,7 +189,7 @@ var vocabulary = sync.OnceValue(func() map[string]sense {
 	add(`per_share 每股收益`, sense{roles: unscaled})
 	add(`市场预计`, sense{roles: foresees | outsider})
 	add(`市场预期 普遍预期 一致预期`, sense{roles: foresees})
-	add(`折合 合理 决议 操作 年底 对应 计划 展望 未来 乐观 中性 悲观 基准 认购 认沽 看涨 看跌`, sense{})
+	add(`方法 策略 业务 板块 买入 卖出 减持 介入 离场 折合 合理 决议 操作 年底 对应 计划 展望 未来 乐观 中性 悲观 基准 认购 认沽 看涨 看跌`, sense{})
 	for word := range synonyms() {
 		add(word, sense{})
 	}

@@ -82,6 +82,19 @@ func TestSettle_StartsAtTheFirstPriceAfterTheReport(t *testing.T) {
 	}
 }
 
+func TestSettle_UsesEachMarketsOwnHoursAndBenchmark(t *testing.T) {
+	beforeNewYorkOpens := newYork(2, 6) // Asia's day is over, and London's has begun
+	for symbol, want := range map[string][2]string{
+		"ACME": {"2026-03-02", "SPY"}, "SPY": {"2026-03-02", ""}, "0700.HK": {"2026-03-03", "2800.HK"}, "600519.SH": {"2026-03-03", "000300.SH"},
+		"OCDO.L": {"2026-03-03", "^FTSE"}, "ETH-USDT": {"2026-03-03", "BTC-USDT"}, "BTC-USDT": {"2026-03-03", ""},
+	} {
+		call := fiveDayCall(beforeNewYorkOpens)
+		call.Symbol = symbol
+		settled, _ := record.Settle(call, newYork(20, 12), from(acme, spy))
+		assert.Equal(t, want, [2]string{settled.Score.From, settled.Score.Benchmark}, symbol)
+	}
+}
+
 func TestSettle_ScoresASplitOnlyWhenItIsAdjusted(t *testing.T) {
 	split := weekdays(100, 100, 100, 50, 50, 55)
 	open, _ := record.Settle(fiveDayCall(newYork(2, 8)), newYork(20, 12), from(split, spy))
