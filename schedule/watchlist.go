@@ -63,7 +63,9 @@ func symbolColumn(text string) string {
 	}
 	var column strings.Builder
 	for _, row := range grid.Rows {
-		if at < len(row.Cells) {
+		// SUM is also a ticker.
+		isTotal := market.IsTotal(row.Cells[0]) && row.Cells[0] != "SUM"
+		if at < len(row.Cells) && !isTotal {
 			column.WriteString(row.Cells[at] + ",\n")
 		}
 	}

@@ -12,22 +12,22 @@ import (
 
 func TestSplitWatchlist_ReadsWhatPeopleType(t *testing.T) {
 	for text, want := range map[string][]string{
-		"AAPL MSFT":                                      {"AAPL", "MSFT"},
-		" AAPL,\r\nMSFT;aapl, ":                          {"AAPL", "MSFT"},
-		"600519.SH，0700.HK、五粮液":                          {"600519.SH", "0700.HK", "五粮液"},
-		"aapl msft\r\n":                                  {"aapl", "msft"},
-		"AAPL MSFT\nNVDA, 700 HK":                        {"AAPL", "MSFT", "NVDA", "700 HK"},
-		"1. AAPL\n2) MSFT\n3. 700 HK":                    {"AAPL", "MSFT", "700 HK"},
-		"```text\nAAPL\nMSFT\n```":                       {"AAPL", "MSFT"},
-		"\ufeffTicker\r\nAAPL\r\nMSFT":                   {"AAPL", "MSFT"},
-		"Name\tSymbol\tPrice\nApple Inc.\tAAPL\t185.25":  {"AAPL"},
-		"My list\nSymbol,Name\nF,\"Ford, Inc\"\nKO,Coke": {"F", "KO"},
-		"- AAPL - MSFT *KO":                              {"AAPL", "MSFT", "KO"},
-		"- AAPL\n• MSFT":                                 {"AAPL", "MSFT"},
-		"0700.hk、700.HK、$aapl、AAPL":                      {"0700.hk", "$aapl"},
-		`“BIG TECH” "Kweichow Moutai" TSM`:               {"BIG TECH", "Kweichow Moutai", "TSM"},
-		"Kweichow Moutai,":                               {"Kweichow Moutai"},
-		"Kweichow Moutai, BRK B ":                        {"Kweichow Moutai", "BRK B"},
+		"AAPL MSFT":                                               {"AAPL", "MSFT"},
+		" AAPL,\r\nMSFT;aapl, ":                                   {"AAPL", "MSFT"},
+		"600519.SH，0700.HK、五粮液":                                   {"600519.SH", "0700.HK", "五粮液"},
+		"aapl msft\r\n":                                           {"aapl", "msft"},
+		"AAPL MSFT\nNVDA, 700 HK":                                 {"AAPL", "MSFT", "NVDA", "700 HK"},
+		"1. AAPL\n2) MSFT\n3. 700 HK":                             {"AAPL", "MSFT", "700 HK"},
+		"```text\nAAPL\nMSFT\n```":                                {"AAPL", "MSFT"},
+		"\ufeffTicker\r\nAAPL\r\nMSFT":                            {"AAPL", "MSFT"},
+		"Name\tSymbol\tPrice\nApple Inc.\tAAPL\t185.25":           {"AAPL"},
+		"My list\nSymbol,Name\nF,\"Ford, Inc\"\nKO,Coke\nTotal,2": {"F", "KO"},
+		"- AAPL - MSFT *KO":                                       {"AAPL", "MSFT", "KO"},
+		"- AAPL\n• MSFT":                                          {"AAPL", "MSFT"},
+		"0700.hk、700.HK、$aapl、AAPL":                               {"0700.hk", "$aapl"},
+		`“BIG TECH” "Kweichow Moutai" TSM`:                        {"BIG TECH", "Kweichow Moutai", "TSM"},
+		"Kweichow Moutai,":                                        {"Kweichow Moutai"},
+		"Kweichow Moutai, BRK B ":                                 {"Kweichow Moutai", "BRK B"},
 	} {
 		assert.Equal(t, want, schedule.SplitWatchlist(text))
 		assert.Equal(t, want, schedule.SplitWatchlist(schedule.JoinWatchlist(want)))

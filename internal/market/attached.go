@@ -35,6 +35,7 @@ func attachedTable(title, text string) (Table, error) {
 	if err != nil {
 		return Table{}, err
 	}
+	putDatesFirst(&grid)
 	file := priceFile{delimiter: grid.Delimiter, rows: grid.Rows}
 	file.columns[fieldClose] = -1
 	if len(grid.Header) == 1 {
@@ -62,14 +63,48 @@ func attachedTable(title, text string) (Table, error) {
 	return table, nil
 }
 
+// putDatesFirst lets a column of dates name the rows where the first column holds numbers.
+func putDatesFirst(grid *plaintext.Grid) {
+	isNumber := func(cell string) bool { return known(Float(strings.Replace(strings.TrimSpace(cell), ",", ".", 1))) }
+	sample := slices.IndexFunc(grid.Rows, func(row plaintext.Row) bool { return isNumber(row.Cells[0]) })
+	if sample < 0 {
+		return
+	}
+	at := slices.IndexFunc(grid.Rows[sample].Cells, func(cell string) bool {
+		_, isDate := readDate(cell)
+		return isDate && !isNumber(cell)
+	})
+	if at < 0 {
+		return
+	}
+	countsRows := grid.Header[0] == "" // as pandas writes it
+	move := func(cells []string) []string {
+		if at >= len(cells) {
+			return cells
+		}
+		if cells[0], cells[at] = cells[at], cells[0]; countsRows {
+			return slices.Delete(cells, at, at+1)
+		}
+		return cells
+	}
+	grid.Header = move(grid.Header)
+	for i, row := range grid.Rows {
+		grid.Rows[i].Cells = move(row.Cells)
+	}
+}
+
 // isAside finds a note, a row of units, and a total, which would be counted with its own parts.
 func isAside(row plaintext.Row) bool {
 	if row.Filled() == 1 {
 		_, isDate := readDate(row.Cells[0])
 		return !isDate
 	}
-	return isBlank(row.Cells[0]) && !strings.ContainsFunc(strings.Join(row.Cells, ""), isDigit) ||
-		slices.Contains([]string{"total", "totals", "grandtotal", "sum", "summe", "gesamt", "合计", "总计"}, headingOf(row.Cells[0]))
+	return isBlank(row.Cells[0]) && !strings.ContainsFunc(strings.Join(row.Cells, ""), isDigit) || IsTotal(row.Cells[0])
+}
+
+// IsTotal reports whether a row's name marks it as the sum of the others.
+func IsTotal(name string) bool {
+	return slices.Contains([]string{"total", "totals", "grandtotal", "sum", "summe", "gesamt", "合计", "总计"}, headingOf(name))
 }
 
 func withYearFirst(cell string, order DateOrder) string {

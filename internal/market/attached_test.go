@@ -12,11 +12,13 @@ import (
 
 // savedTables all hold the same two quarters.
 var savedTables = map[string]string{
-	"plain":      "End,Sales,Margin\n2023-03-31,12450.5,21.5%\n2023-06-30,980,-3%",
-	"German":     "sep=;\nEnd;Sales;Margin\n31.03.2023;12.450,5;21,5%\n30.06.2023;980;-3%\nSumme;13.430,5;",
-	"American":   "End\tSales\tMargin\t\n03/31/2023\t12450.5\t21.5%\t\n\n \n06/30/2023\t980\t-3%\t",
-	"decorated":  "Report,,\n,,\nPeriod,Values,\nEnd,Sales,Margin\n,$,-\n2023-03-31,12450.5,21.5%\n2023-06-30,980,-3%\nTotal,13430.5,\nSource: 10-K,,",
-	"a workbook": "## Cover\n\"\n\n## Sales\n\nReport,,\n\nEnd,Sales,Margin\n2023-03-31,12450.5,21.5%\n2023-06-30,980,-3%\n",
+	"plain":       "End,Sales,Margin\n2023-03-31,12450.5,21.5%\n2023-06-30,980,-3%",
+	"German":      "sep=;\nEnd;Sales;Margin\n31.03.2023;12.450,5;21,5%\n30.06.2023;980;-3%\nSumme;13.430,5;",
+	"American":    "End\tSales\tMargin\t\n03/31/2023\t12450.5\t21.5%\t\n\n \n06/30/2023\t980\t-3%\t",
+	"pandas":      ",End,Sales,Margin\n0,2023-03-31,12450.5,21.5%\n1,2023-06-30,980,-3%",
+	"dates later": "Sales,End,Margin\n12450.5,2023-03-31,21.5%\n980,2023-06-30,-3%",
+	"decorated":   "Report,,\n,,\nPeriod,Values,\nEnd,Sales,Margin\n,$,-\n2023-03-31,12450.5,21.5%\n2023-06-30,980,-3%\nTotal,13430.5,\nSource: 10-K,,",
+	"a workbook":  "## Cover\n\"\n\n## Sales\n\nReport,,\n\nEnd,Sales,Margin\n2023-03-31,12450.5,21.5%\n2023-06-30,980,-3%\n",
 }
 
 func TestReadAttached_GivesOneTableHoweverItWasSaved(t *testing.T) {
