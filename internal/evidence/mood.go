@@ -130,7 +130,7 @@ func (s sentence) isCue(at int) bool {
 	case "明年":
 		return after.word != "到"
 	case "implied":
-		return after.word != "volatility" && after.word != "vol"
+		return after.word != "volatility" && after.word != "vol" && !after.is(states)
 	case "confidence", "置信度":
 		return (before.kind != wordToken || before.unit != percent) && before.word != "consumer" && before.word != "business"
 	}

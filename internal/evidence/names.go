@@ -133,7 +133,7 @@ func (n neighbours) isScore() bool {
 		return n.get(1).bare() && n.get(1).digits <= 200 && t.digits <= 200
 	}
 	before := n.get(-1)
-	return n.gap(-1) == "/" && before.kind == wordToken && before.digits > 0 || n.get(1).word == "out" && n.get(2).word == "of" && t.digits <= 10 ||
+	return n.gap(-1) == "/" && before.kind == wordToken && before.digits > 0 || n.get(1).word == "out" && n.get(2).word == "of" && n.get(3).kind == numberToken && t.digits <= 10 ||
 		before.word == "of" && n.get(-2).word == "out" && t.digits <= 10
 }
 

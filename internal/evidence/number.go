@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -268,6 +269,7 @@ func (n *number) readWordSuffix(text string, at int, touching bool) (end int) {
 		n.unit, end = basisPoints, after
 	case word == "x" && touching, word == "times" && n.decimals > 0:
 		n.unit = multiple
+	case slices.Contains([]string{"gw", "mw", "gwh", "mwh", "twh"}, word) && touching: // without this, 43.7GW would be a name
 	case word == "cents", word == "pence", word == "p" && touching:
 		n.unit = cents
 	default:

@@ -21,7 +21,7 @@ const (
 var (
 	supposingWords = []string{"assumption", "assumptions", "assume", "scenario", "scenarios", "forecast", "forecasts", "projections", "targets",
 		"sensitivity", "outcomes", "mind", "would", "triggers", "invalidation", "sizing", "allocation", "假设", "情景", "预测", "仓位"}
-	planningWords = []string{"plan", "positioning", "trade", "setup", "actions", "execution", "implementation", "proposed", "suggested", "stress", "limits", "计划", "操作", "决议"}
+	planningWords = []string{"plan", "positioning", "trade", "setup", "actions", "execution", "implications", "implementation", "proposed", "suggested", "stress", "limits", "计划", "操作", "决议"}
 	musingWords   = []string{"recommendation", "recommendations", "recommended", "outlook", "decision", "decisions", "estimates", "watch", "建议", "展望"}
 	caseWords     = []string{"bull", "base", "bear", "upside", "downside", "bull_case", "base_case", "bear_case", "乐观", "中性", "悲观", "基准"}
 )
@@ -41,7 +41,8 @@ func stanceOf(title []token) stance {
 		return noStance
 	case hasWord(title, supposingWords):
 		return supposing
-	case hasWord(title, planningWords), len(title) > 0 && title[len(title)-1].word == "策略":
+	case hasWord(title, planningWords), len(title) > 0 && title[len(title)-1].word == "策略",
+		hasWord(title, []string{"our", "my"}) && hasWord(title, []string{"call", "calls", "view", "views", "numbers"}):
 		return planning
 	case hasWord(title, musingWords):
 		return musing

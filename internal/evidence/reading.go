@@ -3,6 +3,7 @@ package evidence
 import (
 	"math"
 	"slices"
+	"strings"
 )
 
 // reading is one way in which a cell could state a figure.
@@ -75,7 +76,8 @@ func (c *claim) readsAs(e entry, r reading) bool {
 			r.form == plain && !e.is(percentage) && (e.decimals > 0 || e.digits == 1)
 	}
 	switch {
-	case c.amount && (e.isRate() || e.is(percentage) && e.currency == noCurrency):
+	case (c.scale != 0 || c.currency != noCurrency) && strings.HasSuffix(e.column.text, "_pct"),
+		c.amount && (e.isRate() || e.is(percentage) && e.currency == noCurrency):
 		return false
 	case c.count && e.isRate() && !c.sharesTerm(e.row) && !c.sharesTerm(e.column):
 		return false // 38 properties are not 38%

@@ -61,7 +61,7 @@ func wordingOf(subject, rest []token) (w wording) {
 }
 
 // emptyWords are added to a row's name without changing it: "the 50-day average", "the Services segment".
-var emptyWords = []string{"day", "segment", "division", "业务", "板块"}
+var emptyWords = []string{"day", "segment", "division", "业务", "板块", "系统", "同比"}
 
 func (w *wording) add(tokens []token) {
 	for i := range tokens {
@@ -163,7 +163,7 @@ func (c *claim) mayMean(rival, match entry) bool {
 	if c.isRate() && !rival.isRate() && !(rival.is(percentage) && match.is(percentage)) && (match.isRate() || rival.row.table != match.row.table || rival.col != match.col) {
 		return false
 	}
-	return len(rival.row.terms) == 0 || named.count()*2 > len(rival.row.terms)
+	return len(rival.row.terms) == 0 || named.count()*2 >= len(rival.row.terms)
 }
 
 // namesOtherRow reports whether the figure is said of exactly what another row or column of the table is called.

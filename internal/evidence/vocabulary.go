@@ -94,14 +94,14 @@ var roleWords = map[role]string{
 		contraction contracted underperformed lagged trailed decay worst 亏损 亏 损失 流出 回撤 负 支出`,
 	positive: `profit earned surplus inflow positive 盈利 流入`,
 	foresees: `expect expects expecting anticipate assume assumes assuming assumed estimate estimates estimated forecast forecasts
-		project projects projected targeting will would could may might should ought probably if unless we_see we_model we_value we_think we_believe we_use
-		recommend suggest propose allocate buy sell trim enter accumulate limit cap_the implies implied implying worth expected likely
+		project projects projected targeting will would could may might should ought probably if unless until we_see we_model we_value we_think we_believe we_use
+		recommend suggest suggests propose allocate buy sell trim enter accumulate limit cap_the implies implied implying worth expected likely
 		on_track_to set_to poised_to take_profits cut_the_position no_more_than risk_at_most
-		给予 测算 我们判断 我们的判断 明年 我们上调 我们下调 不超过 建仓 加仓 减仓 可在 逢低 逢高 或 料 看向
+		给予 测算 我们判断 我们的判断 明年 我们上调 我们下调 每下降 每上升 每上涨 每下跌 每提升 不超过 建仓 加仓 减仓 可在 逢低 逢高 或 料 看向
 		预计 预期 预测 假设 假定 估计 预估 有望 或将 将 若 如果 一旦 失守 建议 看至 看到 跌破 突破`,
 	foreseen: `target targets stop stops stop_loss take_profit entry exit assumption assumptions estimate estimates est forecast forecasts
 		projection projections projected scenario scenarios bull_case base_case bear_case fair_value intrinsic_value dcf probability likelihood odds chance pt
-		confidence conviction upside downside position position_size sizing allocation invalidation price_objective tp discount_rate wacc terminal_growth
+		confidence conviction upside downside position position_size sizing allocation invalidation price_objective buy_price margin_of_safety tp discount_rate wacc terminal_growth
 		目标 目标价 止损 止盈 假设 情景 预测 概率 仓位 置信度 合理估值 合理价值 内在价值 情形 可考虑 可加仓 可买入 买入价 上行空间 下行空间`,
 	happened: `was were had closed opened traded reported posted earned rose fell grew dropped declined increased decreased gained lost
 		held reached came stood ended finished totaled totalled amounted recorded generated delivered paid climbed jumped peaked
@@ -152,7 +152,7 @@ var synonyms = sync.OnceValue(func() map[string]string {
 	names := map[string]string{}
 	for pair := range strings.FieldsSeq(`p/e=pe p/b=price_book moving_average=sma ma=sma dma=sma 均线=sma 上轨=upper 中轨=middle 下轨=lower dif=macd_line dea=signal_line 柱状图=histogram
 		iv=implied_volatility 隐含波动率=implied_volatility 波动率=volatility oi=open_interest cvar=expected_shortfall dd=drawdown 回撤=drawdown
-		夏普=sharpe 胜率=win_rate won=win uncorrelated=correlation 相关系数=correlation 扣非=adjusted 扣除非=adjusted 市盈率=pe 净资产收益率=roe 资产负债率=liabilities_assets`) {
+		夏普=sharpe 胜率=win_rate won=win uncorrelated=correlation 相关系数=correlation 扣非=adjusted 扣除非=adjusted 净资产=equity 市盈率=pe 净资产收益率=roe 资产负债率=liabilities_assets`) {
 		word, name, _ := strings.Cut(pair, "=")
 		names[word] = name
 	}
@@ -189,7 +189,7 @@ var vocabulary = sync.OnceValue(func() map[string]sense {
 	add(`per_share 每股收益`, sense{roles: unscaled})
 	add(`市场预计`, sense{roles: foresees | outsider})
 	add(`市场预期 普遍预期 一致预期`, sense{roles: foresees})
-	add(`方法 策略 业务 板块 买入 卖出 减持 介入 离场 折合 合理 决议 操作 年底 对应 计划 展望 未来 乐观 中性 悲观 基准 认购 认沽 看涨 看跌`, sense{})
+	add(`方法 策略 业务 板块 系统 买入 卖出 减持 介入 离场 折合 合理 决议 操作 年底 对应 计划 展望 未来 乐观 中性 悲观 基准 认购 认沽 看涨 看跌`, sense{})
 	for word := range synonyms() {
 		add(word, sense{})
 	}
