@@ -88,7 +88,10 @@ func listed(market Market, code, text string) (Symbol, error) {
 	case market == US && spelling().ticker.MatchString(code):
 		return Symbol{US, strings.NewReplacer(".", "-", "/", "-").Replace(code)}, nil
 	case market == US && spelling().any.MatchString(code):
-		return Symbol{Other, code}, nil
+		// Without its suffix it must still be itself: 700 alone is a Hong Kong share.
+		if bare, err := ParseSymbol(code); err == nil && bare == (Symbol{Other, code}) {
+			return bare, nil
+		}
 	case market == HongKong && isDigits(code) && len(code) <= 5:
 		return Symbol{HongKong, padded(code, 4)}, nil
 	case market != HongKong && isDigits(code) && len(code) == 6:
@@ -142,10 +145,16 @@ func (s Symbol) Ambiguity() error {
 
 // String is the one spelling that Bullpen shows and stores. ParseSymbol reads it back.
 func (s Symbol) String() string {
-	if s.Market == HongKong || s.IsAShare() || s.Market == US && slices.Contains(coins, s.Code) {
+	if s.Market == HongKong || s.IsAShare() || s.Market == US && s.needsSuffix() {
 		return s.Code + "." + string(s.Market)
 	}
 	return s.Code
+}
+
+// needsSuffix reports whether a US ticker alone would be read as a coin or a pair.
+func (s Symbol) needsSuffix() bool {
+	_, isPair := asPair(s.Code)
+	return isPair || slices.Contains(coins, s.Code)
 }
 
 // IsAShare reports whether the symbol trades in mainland China.

@@ -55,6 +55,9 @@ func FuzzParseSymbol(f *testing.F) {
 			f.Add(text)
 		}
 	}
+	for _, text := range []string{"700.US", "BTC-USD.US", "EURUSD.US", "700.HK.US"} {
+		f.Add(text)
+	}
 	f.Fuzz(func(t *testing.T, text string) {
 		market.MentionedSymbols(text, true)
 		if symbol, err := market.ParseSymbol(text); err == nil {
