@@ -4,12 +4,20 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"bullpen/internal/research"
 )
 
 // maxGroup bounds how long the first write of a group waits for the others.
 const maxGroup = 256
+
+// After a group of crowd writes or more, the next waits groupDelay for company, as with PostgreSQL's
+// commit_delay. A larger group writes its shared pages once. A quiet server never waits.
+const (
+	crowd      = 8
+	groupDelay = 3 * time.Millisecond
+)
 
 var errClosed = errors.New("the database is closed")
 
@@ -69,15 +77,19 @@ func writeValue[T any](ctx context.Context, s *Store, change func(*Tx) (T, error
 
 func (s *Store) writeLoop() {
 	defer close(s.closed)
-	for {
+	for crowded := false; ; {
 		select {
 		case first := <-s.pending:
+			if crowded {
+				time.Sleep(groupDelay)
+			}
 			var tx *Tx
 			err := s.patiently(context.Background(), func() (err error) {
 				tx, err = s.beginWrite(alone())
 				return err
 			})
 			group := s.gather(first)
+			crowded = len(group) >= crowd && len(group) < maxGroup
 			if err == nil {
 				err = tx.commit(group)
 			}
