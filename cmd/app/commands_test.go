@@ -52,6 +52,18 @@ func TestRun_PrintsTheReportAloneOnStdout(t *testing.T) {
 	assert.NotContains(t, in.run("presets").stdout, "\ndesk ", "running a file does not save it")
 }
 
+func TestRun_MarksAnUnsupportedFigure(t *testing.T) {
+	t.Parallel()
+	in := install(t, func(modeltest.Call) modeltest.Answer {
+		return modeltest.Text("Orders held. It closed at 199.50 [E1], and support held at 181.30.")
+	})
+	in.write("desk.yaml", apptest.Team("", "a"))
+	in.write("quote.txt", "close: 199.50")
+	printed := in.run("run", "desk.yaml", "--attach", "quote.txt").stdout
+	assert.Contains(t, printed, "1 of 2 figures traced")
+	assert.Contains(t, printed, "181.30 [unsupported]")
+}
+
 func TestCommands_ExitCodesAndMessages(t *testing.T) {
 	t.Parallel()
 	in := install(t, nil)

@@ -77,7 +77,7 @@ func (s sentence) claims() (claims []claim) {
 				c.sign = minus // "was (1.3) million" is no aside
 			}
 			c.trailing = len(c.cited) > 0 && len(citationsIn(s.tokens[at:])) == 0
-			c.pinned = isPinned(s.tokens[at+1:]) && !hasWord(within.tokens, targetWords)
+			c.pinned = isPinned(s.tokens[at+1:]) && !hasWord(within.tokens, targetWords...)
 			c.direction, c.mood = directionOf(s.tokens, at), s.moodAt(at)
 			c.base, c.count, c.tabular = within.aside, counts && t.bare(), len(s.lead) > 0
 			c.rounded = j > 0 && slices.Contains(hedges, within.tokens[j-1].word)
@@ -103,7 +103,7 @@ var hedges = []string{"about", "around", "approximately", "roughly", "nearly", "
 
 func citationsIn(tokens []token) (cited []int) {
 	for i := range tokens {
-		if t := &tokens[i]; t.kind == citationToken && !slices.Contains(cited, t.cite) {
+		if t := &tokens[i]; t.kind == citationToken && len(cited) < maxSentence && !slices.Contains(cited, t.cite) {
 			cited = append(cited, t.cite)
 		}
 	}
@@ -149,7 +149,7 @@ func (s sentence) describe(c *claim, clauses []clause, i, j int) {
 		c.dates = nil
 	}
 	c.dayPrice = len(c.dates) == 1 && c.dates[0].day != 0 && c.fields == 0 && c.decimals == 0 && j > 0 &&
-		slices.Contains([]string{"at", "was", "is", "为"}, before[j-1].word) && c.roles&(spans|rising|falling) == 0
+		before[j-1].says("at", "was", "is", "为") && c.roles&(spans|rising|falling) == 0
 }
 
 func pairs(tokens []token) (all [][2]*token) {
@@ -214,7 +214,7 @@ func (s sentence) findSymbols(c *claim, within clause, j int) {
 		switch {
 		case p[0].kind != wordToken || p[0].sense != sense{}:
 		case len(name) > 1 && looksLikeSymbol(name):
-			if c.ticker == "" && slices.Contains([]string{"closed", "opened", "traded"}, p[1].word) {
+			if c.ticker == "" && p[1].says("closed", "opened", "traded") {
 				c.ticker = symbolRoot(name)
 			}
 		case isUpper(name[0]) && p[1].word != "(" && !looksLikeSymbol(s.text[p[1].start:p[1].end]):

@@ -152,7 +152,7 @@ func listsOf(tokens []token, kind tokenKind) (lists [][]int) {
 		switch {
 		case i < len(tokens) && tokens[i].kind == kind:
 			list = append(list, i)
-		case i < len(tokens) && slices.Contains([]string{",", "and", "fiscal", "、", "和", "及"}, tokens[i].word):
+		case i < len(tokens) && tokens[i].says(",", "and", "fiscal", "、", "和", "及"):
 		case len(list) > 1:
 			lists, list = append(lists, list), nil
 		default:
@@ -172,5 +172,5 @@ func subjectStart(clauses []clause, at int) int {
 
 // isCircumstance recognises "Driven by Asia," and "Excluding China,", which name something other than the subject.
 func isCircumstance(tokens []token) bool {
-	return tokens[0].is(compares) || hasWord(tokens[:min(len(tokens), 2)], []string{"by", "despite", "excluding", "including", "with", "thanks", "受", "除", "剔"})
+	return tokens[0].is(compares) || hasWord(tokens[:min(len(tokens), 2)], "by", "despite", "excluding", "including", "with", "thanks", "受", "除", "剔")
 }

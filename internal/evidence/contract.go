@@ -1,7 +1,5 @@
 package evidence
 
-import "slices"
-
 // contract is the option that a figure or a row of a chain is about. The zero value is none.
 type contract struct {
 	strike float32
@@ -40,9 +38,9 @@ func (n neighbours) isStrike() bool {
 	after := n.get(next)
 	named := after.word == "strike" || after.word == "straddle" || after.word == "strangle" || after != &nothing && sideOf([]token{*after}) != 0
 	// "1,046 calls traded" counts them, and "a $6.90 put premium" prices one.
-	counts := t.currency == noCurrency && slices.Contains([]string{"calls", "puts"}, after.word) && n.get(-1).word != "the" && n.get(-1).kind != dateToken
+	counts := t.currency == noCurrency && after.says("calls", "puts") && n.get(-1).word != "the" && n.get(-1).kind != dateToken
 	return named && !counts && t.unit == plain && t.scale == 0 && t.sign == unsigned && t.digits*2 == float64(int(t.digits*2)) &&
-		!slices.Contains([]string{"premium", "price", "contracts", "volume", "open"}, n.get(next+1).word)
+		!n.get(next+1).says("premium", "price", "contracts", "volume", "open")
 }
 
 // contractIn finds the one option that a clause names.

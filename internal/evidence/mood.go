@@ -37,6 +37,8 @@ func (s sentence) moodAt(at int) mood {
 		return othersView
 	case lead.roles&foreseen != 0 || estimated || s.stance == supposing || slices.ContainsFunc(s.lead, isForecastHeading):
 		return ownView
+	case hasWord(s.lead, "implied") && !hasWord(s.lead, "volatility", "vol", "move"):
+		return ownView
 	case s.looksAhead(at):
 		return presumed
 	}
@@ -44,7 +46,7 @@ func (s sentence) moodAt(at int) mood {
 }
 
 func isForecastHeading(t token) bool {
-	return slices.Contains(caseWords, t.word) || slices.Contains([]string{"expected", "assumed", "estimated", "proposed", "limit", "预计", "建议"}, t.word)
+	return slices.Contains(caseWords, t.word) || t.says("expected", "assumed", "estimated", "proposed", "limit", "预计", "建议")
 }
 
 func (s sentence) isEstimatedYear(t token) bool {
@@ -67,7 +69,7 @@ func (s sentence) moodBefore(at int) (found mood, cue int) {
 		case s.voicesView(i):
 			return ownView, i
 		case s.isCue(i), !passedVerb && s.namesCase(i):
-			if t.is(foresees) && !t.is(foreseen) && slices.Contains([]string{"the", "its", "their"}, s.tokens[at-1].word) && !s.tokens[max(at-2, 0)].is(loosens|compares) {
+			if t.is(foresees) && !t.is(foreseen) && s.tokens[at-1].says("the", "its", "their") && !s.tokens[max(at-2, 0)].is(loosens|compares) {
 				return found, i // "if demand slows, the $98 billion debt": the debt is a given
 			}
 			return ownView, i
@@ -114,13 +116,13 @@ func (s sentence) isCue(at int) bool {
 	case "target": // the retailer
 		return after.word != "s" && after.word != "corp" && !after.is(happened)
 	case "position":
-		return !slices.Contains([]string{"cash", "debt", "net", "market", "short", "financial"}, before.word)
+		return !before.says("cash", "debt", "net", "market", "short", "financial")
 	case "buy", "sell", "trim", "enter", "accumulate", "limit":
-		return after.is(compares) || slices.Contains([]string{"at", "near", "on", "around", "between", "to", "the", "exposure"}, after.word)
+		return after.is(compares) || after.says("at", "near", "on", "around", "between", "to", "the", "exposure")
 	case "或": // "or", unless a move follows
-		return after.is(rising|falling) || slices.Contains([]string{"达", "升", "降", "上", "下", "超", "至"}, after.word)
+		return after.is(rising|falling) || after.says("达", "升", "降", "上", "下", "超", "至")
 	case "料": // also "material"
-		return slices.Contains([]string{"达", "升", "降", "为"}, after.word) && !slices.Contains([]string{"材", "原", "燃", "饲", "饮", "资", "塑", "涂", "肥"}, before.word)
+		return after.says("达", "升", "降", "为") && !before.says("材", "原", "燃", "饲", "饮", "资", "塑", "涂", "肥")
 	case "set_to":
 		return !before.is(happened) && before.word != "been"
 	case "给予": // a valuation, and not a rebate
@@ -147,7 +149,7 @@ func (s sentence) cueAfter(at int) int {
 		case t.is(foreseen) && s.isCue(i), (t.word == "weight" || t.word == "时" && s.tokens[at].isRate()) && i == at+1, t.word == "would" && s.tokens[max(at-1, 0)].word != "the":
 			return i
 		case t.kind == numberToken && i == at+1, t.kind == citationToken:
-		case !slices.Contains([]string{"is", "our", "my", "price", "of", "的", "("}, t.word):
+		case !t.says("is", "our", "my", "price", "of", "的", "("):
 			return 0
 		}
 	}

@@ -71,13 +71,13 @@ func (n neighbours) isYear() bool {
 	case "points", "shares", "employees", "stores", "units", "contracts", "点", "股", "人":
 		return false
 	}
-	if slices.Contains([]string{"at", "near", "of", "is", "为"}, before.word) {
+	if before.says("at", "near", "of", "is", "为") {
 		before = n.get(-2)
 		if n.get(-1).word == "near" || n.get(-1).word == "at" && before.is(happened|states|spans) && before.word != "ended" {
 			return false
 		}
 	}
-	level := before.fields&priceFields != 0 || slices.Contains([]string{"target", "stop", "stop_loss", "price", "目标价", "止损"}, before.word)
+	level := before.fields&priceFields != 0 || before.says("target", "stop", "stop_loss", "price", "目标价", "止损")
 	return !level || n.get(1).kind == wordToken && n.get(1) != &nothing && !n.get(1).is(filler|splits)
 }
 
@@ -102,7 +102,7 @@ func (n neighbours) isName() bool {
 	case n.gap(1) == "-" && after.kind == wordToken && after.word != "point" && !t.grouped: // 50-day, 10-K
 		return true
 	case t.decimals > 0:
-		return n.followsNamingWord() && n.gap(-1) == " " && !slices.Contains([]string{"risk", "p", "point", "dow", "nasdaq"}, n.get(-1).word) && t.digits < 100
+		return n.followsNamingWord() && n.gap(-1) == " " && !n.get(-1).says("risk", "p", "point", "dow", "nasdaq") && t.digits < 100
 	}
 	return n.whole() && (n.isCode() || n.isCount() || n.isParameter() || n.isThreshold() || n.endsName())
 }
@@ -146,7 +146,7 @@ func (n neighbours) isCode() bool {
 	}
 	listed := len(written) == 6 && slices.Contains([]string{"600", "601", "603", "605", "688", "300", "301", "510", "159"}, written[:3])
 	before := n.get(-1)
-	return listed && before.fields == 0 && !slices.Contains([]string{"was", "is", "of", "were", "to", "为", "达"}, before.word) && n.get(1).word != "shares"
+	return listed && before.fields == 0 && !before.says("was", "is", "of", "were", "to", "为", "达") && n.get(1).word != "shares"
 }
 
 func (n neighbours) isCount() bool {
@@ -190,14 +190,14 @@ func (n neighbours) isParameter() bool {
 // isThreshold recognises the customary levels of an oscillator: "the overbought threshold of 70".
 func (n neighbours) isThreshold() bool {
 	return slices.Contains([]float64{20, 30, 50, 70, 80}, n.get(0).digits) && slices.ContainsFunc([]int{-3, -2, -1, 1, 2, 3, 4}, func(offset int) bool {
-		return slices.Contains([]string{"overbought", "oversold", "threshold", "midline", "超"}, n.get(offset).word)
+		return n.get(offset).says("overbought", "oversold", "threshold", "midline", "超")
 	})
 }
 
 func (n neighbours) followsNamingWord() bool {
 	before := n.get(-1)
 	return before.is(naming) && (!isLetter(n.text[before.start]) || isUpper(n.text[before.start]) ||
-		slices.Contains([]string{"top", "bottom", "page", "p", "pp", "step", "section", "note", "phase", "iphone", "line", "row", "item", "round", "wave", "tier"}, before.word))
+		before.says("top", "bottom", "page", "p", "pp", "step", "section", "note", "phase", "iphone", "line", "row", "item", "round", "wave", "tier"))
 }
 
 // endsName recognises S&P 500, Note 12, #3 and Boeing 737.

@@ -1,9 +1,6 @@
 package evidence
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 // stance is what a heading, a caption or a label says of the figures under it.
 type stance uint8
@@ -26,25 +23,16 @@ var (
 	caseWords     = []string{"bull", "base", "bear", "upside", "downside", "bull_case", "base_case", "bear_case", "乐观", "中性", "悲观", "基准"}
 )
 
-func hasWord(tokens []token, words []string) bool {
-	for i := range tokens {
-		if slices.Contains(words, tokens[i].word) {
-			return true
-		}
-	}
-	return false
-}
-
 func stanceOf(title []token) stance {
 	switch {
 	case senseOf(title).roles&outsider != 0:
 		return noStance
-	case hasWord(title, supposingWords):
+	case hasWord(title, supposingWords...):
 		return supposing
-	case hasWord(title, planningWords), len(title) > 0 && title[len(title)-1].word == "策略",
-		hasWord(title, []string{"our", "my"}) && hasWord(title, []string{"call", "calls", "view", "views", "numbers"}):
+	case hasWord(title, planningWords...), len(title) > 0 && title[len(title)-1].word == "策略",
+		hasWord(title, "our", "my") && hasWord(title, "call", "calls", "view", "views", "numbers"):
 		return planning
-	case hasWord(title, musingWords):
+	case hasWord(title, musingWords...):
 		return musing
 	}
 	return noStance
@@ -96,7 +84,7 @@ func (o *outline) title() []token {
 // tellsScenario reports whether the section is one case among scenarios. A bare "Bull case" is as often an argument from facts.
 func (o *outline) tellsScenario() bool {
 	title := o.title()
-	return hasWord(title, caseWords) && (hasNumber(title) || stanceOf(title) == supposing || stanceOf(o.tokens(o.parent)) != noStance)
+	return hasWord(title, caseWords...) && (hasNumber(title) || stanceOf(title) == supposing || stanceOf(o.tokens(o.parent)) != noStance)
 }
 
 // listStance is that of a list or a table.
@@ -125,7 +113,7 @@ func (o *outline) lineStance(line span, tokens []token, item bool) (found stance
 	for i, t := range tokens[:min(len(tokens), longestLabel)] {
 		if _, ends := skip(o.text[:line.end], t.end, ":", "：", "**", ".**"); ends {
 			label := tokens[:i+1]
-			if stated := stanceOf(label); stated > musing || hasWord(label, caseWords) || senseOf(label).roles&(foreseen|outsider) == foreseen {
+			if stated := stanceOf(label); stated > musing || hasWord(label, caseWords...) || senseOf(label).roles&(foreseen|outsider) == foreseen {
 				return max(found, planning)
 			}
 			return max(found, stanceOf(label))

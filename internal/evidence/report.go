@@ -51,13 +51,14 @@ func wraps(text string, line span) bool {
 
 type reportReader struct {
 	outline
-	claims      []claim
-	group       int
-	inCode      bool // in a fenced program
-	inFence     bool
-	headings    [][]token // of the table being read
-	tableScales scales
-	tableStance stance
+	claims         []claim
+	group          int
+	inCode         bool // in a fenced program
+	inFence        bool
+	headings       [][]token // of the table being read
+	tableScales    scales
+	estimatesYears bool
+	tableStance    stance
 	// blockStart is the first claim of the table or list just read.
 	blockStart int
 	inList     bool
@@ -166,7 +167,7 @@ func (r *reportReader) citeBlock(next span) {
 	if len(text) > longest || !hasDigit(text) || endsWithAny(text, ":", "：") {
 		return
 	}
-	if tokens := r.tokens(next); !hasNumber(tokens) || hasWord(tokens[:1], []string{"source", "sources"}) {
+	if tokens := r.tokens(next); !hasNumber(tokens) || hasWord(tokens[:1], "source", "sources") {
 		r.lend(r.blockStart, citationsIn(tokens))
 	}
 }

@@ -16,10 +16,11 @@ func (r *reportReader) readRow(line span) {
 	first, opens := len(r.claims), r.headings == nil
 	if opens {
 		r.headings, r.blockStart, r.inList = make([][]token, len(row)), first, false
-		if r.tableStance = r.listStance(); hasWord(row[0], []string{"method", "approach", "scenario", "方法", "情景"}) {
+		if r.tableStance = r.listStance(); hasWord(row[0], "method", "approach", "scenario", "方法", "情景") {
 			r.tableStance = supposing
 		}
 		r.tableScales = scalesIn(r.text[r.intro.start:r.intro.end]) | scalesIn(r.text[cells[0].start:cells[0].end])
+		r.estimatesYears = slices.ContainsFunc(slices.Concat(row...), sentence{text: r.text}.isEstimatedYear)
 		r.tableCited = citationsIn(r.caption())
 	}
 	var names []token // of the row
@@ -85,9 +86,7 @@ func (r *reportReader) applyHeadings(first int, heading, names []token, rowScale
 
 // stanceUnder keeps the past years of a table of forecasts as facts: those beside a year such as 2026E.
 func (r *reportReader) stanceUnder(heading []token) stance {
-	estimated := sentence{text: r.text}.isEstimatedYear
-	if slices.ContainsFunc(heading, func(t token) bool { return t.kind == dateToken }) &&
-		slices.ContainsFunc(r.headings, func(other []token) bool { return slices.ContainsFunc(other, estimated) }) {
+	if r.estimatesYears && slices.ContainsFunc(heading, func(t token) bool { return t.kind == dateToken }) {
 		return noStance
 	}
 	return r.tableStance
@@ -96,7 +95,7 @@ func (r *reportReader) stanceUnder(heading []token) stance {
 // contractOf finds the option that a row is about.
 func (r *reportReader) contractOf(row [][]token) contract {
 	for i, heading := range r.headings[:min(len(r.headings), len(row))] {
-		if len(row[i]) == 1 && hasWord(heading, []string{"strike"}) {
+		if len(row[i]) == 1 && hasWord(heading, "strike") {
 			return contract{float32(row[i][0].digits), sideOf(row[0])}
 		}
 	}

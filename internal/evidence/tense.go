@@ -9,7 +9,7 @@ import (
 // its sentence states no fact, and is a plan, an order, a condition or about the future.
 func (s sentence) looksAhead(at int) bool {
 	before, after := s.clauseAround(at)
-	if slices.ContainsFunc(after, func(t token) bool { return t.word == "would" }) && hasWord(before, []string{"a", "an", "any", "each", "every"}) &&
+	if slices.ContainsFunc(after, func(t token) bool { return t.word == "would" }) && hasWord(before, "a", "an", "any", "each", "every") &&
 		!slices.ContainsFunc(before, func(t token) bool { return t.is(states | happened | outsider) }) {
 		return true // a drop of 30% would cost
 	}
@@ -17,7 +17,7 @@ func (s sentence) looksAhead(at int) bool {
 		return false
 	}
 	if s.stance > musing || s.supposes() || setsThreshold(before, after) || speaksOfFuture(before) ||
-		s.tokens[at].scale == 0 && hasWord(after, []string{"买入", "卖出", "减持", "加仓", "减仓", "介入", "离场", "止损", "止盈"}) {
+		s.tokens[at].scale == 0 && hasWord(after, "买入", "卖出", "减持", "加仓", "减仓", "介入", "离场", "止损", "止盈") {
 		return true
 	}
 	if s.givesOrder(at) {
@@ -32,7 +32,7 @@ var goalWords = []string{"to", "toward", "towards", "at", "near", "below", "abov
 // isGoal reports whether a figure is where something is headed, the size of a move, or a step of working, and no mere attribute.
 func (s sentence) isGoal(at int) bool {
 	t := &s.tokens[at]
-	if t.sign == plus || t.sign == minus || hasWord(s.tokens[:at], []string{"按", "以", "折合", "合理", "取", "则", "即"}) {
+	if t.sign == plus || t.sign == minus || hasWord(s.tokens[:at], "按", "以", "折合", "合理", "取", "则", "即") {
 		return true
 	}
 	for _, before := range slices.Backward(s.tokens[:at]) {
@@ -48,17 +48,18 @@ func (s sentence) isGoal(at int) bool {
 
 // supposes recognises a sentence that opens with a step of working: "Putting 28x on", "Weighting the two".
 func (s sentence) supposes() bool {
-	return len(s.tokens) > 2 && strings.HasSuffix(s.tokens[0].word, "ing") && s.tokens[0].sense == sense{} && !slices.Contains([]string{"during", "following", "excluding", "including", "having"}, s.tokens[0].word) &&
-		(s.tokens[1].kind == numberToken || slices.Contains([]string{"a", "the", "it", "them", "that", "this", "these", "our"}, s.tokens[1].word))
+	return len(s.tokens) > 2 && strings.HasSuffix(s.tokens[0].word, "ing") && s.tokens[0].sense == sense{} &&
+		!s.tokens[0].says("during", "following", "excluding", "including", "having") &&
+		(s.tokens[1].kind == numberToken || s.tokens[1].says("a", "the", "it", "them", "that", "this", "these", "our"))
 }
 
 // setsThreshold recognises a level with what would follow from it: "below 58% breaks the thesis", "above 200 we'd add".
 func setsThreshold(before, after []token) bool {
-	if len(before) == 0 || !slices.Contains([]string{"above", "below", "under", "over", "through", "past", "beyond", "to"}, before[len(before)-1].word) {
+	if len(before) == 0 || !before[len(before)-1].says("above", "below", "under", "over", "through", "past", "beyond", "to") {
 		return false
 	}
 	for i, t := range after {
-		if slices.Contains([]string{"would", "could", "should", "will", "may", "might", "d", "ll", "probably"}, t.word) ||
+		if t.says("would", "could", "should", "will", "may", "might", "d", "ll", "probably") ||
 			before[len(before)-1].word != "to" && i == 0 && len(after) > 1 && strings.HasSuffix(t.word, "s") && after[1].word == "the" {
 			return true
 		}
@@ -81,8 +82,8 @@ func (s sentence) clauseAround(at int) (before, after []token) {
 
 // isGiven recognises a figure that the sentence takes as known: "its 58% margin", "a backlog of $6.3 billion", "support at 181".
 func (s sentence) isGiven(at int) bool {
-	return at > 0 && slices.Contains([]string{"the", "its", "their", "s", "of"}, s.tokens[at-1].word) && !hasWord(s.tokens[max(at-2, 0):at], []string{"short", "north", "south"}) ||
-		hasWord(s.tokens[max(at-2, 0):at], []string{"support", "resistance"})
+	return at > 0 && s.tokens[at-1].says("the", "its", "their", "s", "of") && !hasWord(s.tokens[max(at-2, 0):at], "short", "north", "south") ||
+		hasWord(s.tokens[max(at-2, 0):at], "support", "resistance")
 }
 
 // statesFact looks for a verb of the past or present, or another's voice, up to the end of a figure's clause.
@@ -90,8 +91,11 @@ func (s sentence) statesFact(at, rest int) bool {
 	for i := at + rest; i >= 0 && s.tokens[i].kind != stopToken; i-- {
 		t := &s.tokens[i]
 		// "We are" may go on to a view, and "in yields" is no verb.
-		verb := i == 0 || !isAuthor(&s.tokens[i-1]) && !slices.Contains([]string{"in", "on", "of", "the"}, s.tokens[i-1].word)
-		if t.is(happened|outsider|current) || t.is(states) && verb || i < at && (isPast(s.tokens, i) || slices.Contains([]string{"为", "that", "trading"}, t.word) || t.word == "trade" && s.tokens[i+1].word == "at" || givesReason(s.tokens, i)) {
+		verb := i == 0 || !isAuthor(&s.tokens[i-1]) && !s.tokens[i-1].says("in", "on", "of", "the")
+		if t.is(happened|outsider|current) || t.is(states) && verb {
+			return true
+		}
+		if i < at && (isPast(s.tokens, i) || givesReason(s.tokens, i) || t.says("为", "that", "trading") || t.word == "trade" && s.tokens[i+1].word == "at") {
 			return true
 		}
 	}
@@ -125,8 +129,8 @@ func (s sentence) givesOrder(at int) bool {
 
 // speaksAsAuthor recognises a clause of "we" or "I" with any verb but one that reports.
 func speaksAsAuthor(clause []token) bool {
-	return hasWord(clause, []string{"we", "i"}) &&
-		!hasWord(clause, []string{"note", "notice", "observe", "find", "count", "calculate", "compute", "measure", "highlight", "flag", "like", "hold", "own", "have", "rate"})
+	return hasWord(clause, "we", "i") &&
+		!hasWord(clause, "note", "notice", "observe", "find", "count", "calculate", "compute", "measure", "highlight", "flag", "like", "hold", "own", "have", "rate")
 }
 
 func speaksOfFuture(tokens []token) bool {
@@ -136,9 +140,9 @@ func speaksOfFuture(tokens []token) bool {
 		case "未来", "年底":
 			return true
 		case "next", "coming":
-			return hasWord(rest, []string{"year", "years", "quarter", "quarters", "months", "weeks"})
+			return hasWord(rest, "year", "years", "quarter", "quarters", "months", "weeks")
 		case "by":
-			if len(rest) > 0 && rest[0].kind == dateToken || hasWord(rest, []string{"end", "mid"}) {
+			if len(rest) > 0 && rest[0].kind == dateToken || hasWord(rest, "end", "mid") {
 				return true
 			}
 		}

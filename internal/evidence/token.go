@@ -33,6 +33,17 @@ type token struct {
 
 func (t *token) is(roles role) bool { return t.roles&roles != 0 }
 
+func (t *token) says(words ...string) bool { return slices.Contains(words, t.word) }
+
+func hasWord(tokens []token, words ...string) bool {
+	for i := range tokens {
+		if tokens[i].says(words...) {
+			return true
+		}
+	}
+	return false
+}
+
 // tokenize appends the tokens of text[from:to]. Numbers that are part of a name come out as words.
 func tokenize(tokens []token, text string, from, to int) []token {
 	first := len(tokens)
@@ -60,7 +71,7 @@ func withoutLedgerBrackets(tokens []token) []token {
 	kept := 0
 	for i := 0; i < len(tokens); i++ {
 		signs := tokens[i].word == "(" && kept > 0 && i+1 < len(tokens) && tokens[i+1].kind == numberToken && tokens[i+1].sign == bracketed &&
-			slices.Contains([]string{"was", "were", "is", "are", "of", "to", "from", "at"}, tokens[kept-1].word)
+			tokens[kept-1].says("was", "were", "is", "are", "of", "to", "from", "at")
 		if signs {
 			i++
 		}

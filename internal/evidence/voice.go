@@ -15,7 +15,7 @@ var (
 )
 
 func isAuthor(t *token) bool {
-	return slices.Contains([]string{"we", "our", "my", "i"}, t.word) || strings.HasPrefix(t.word, "we_") || strings.HasPrefix(t.word, "我")
+	return t.says("we", "our", "my", "i") || strings.HasPrefix(t.word, "we_") || strings.HasPrefix(t.word, "我")
 }
 
 // voicesView reports whether the word at a place is the author's own act of forecasting, or its result.
@@ -62,12 +62,12 @@ func (s sentence) speaksForOthers(cue int) bool {
 // namesForecaster recognises the "Goldman Sachs has" or "UBS expects" of a view that is reported.
 func (s sentence) namesForecaster(at int) bool {
 	name := &s.tokens[at]
-	if name.kind != wordToken || !isUpper(s.text[name.start]) || name.sense != (sense{}) || slices.Contains([]string{"dcf", "model", "case"}, name.word) {
+	if name.kind != wordToken || !isUpper(s.text[name.start]) || name.sense != (sense{}) || name.says("dcf", "model", "case") {
 		return false
 	}
 	next := s.tokens[at+1].word
 	if slices.Contains([]string{"expects", "forecasts", "projects", "estimates", "anticipates"}, next) {
-		return at+2 < len(s.tokens) && !slices.Contains([]string{"of", "for", "are", "to"}, s.tokens[at+2].word) && !s.ownedByAuthor(at)
+		return at+2 < len(s.tokens) && !s.tokens[at+2].says("of", "for", "are", "to") && !s.ownedByAuthor(at)
 	}
 	return slices.Contains([]string{"has", "raised", "cut", "lowered", "set"}, next) && !looksLikeSymbol(s.text[name.start:name.end]) && !s.ownedByAuthor(at) &&
 		at > 0 && isUpper(s.text[s.tokens[at-1].start]) && !s.tokens[at-1].is(filler) && slices.ContainsFunc(s.tokens[at:], func(t token) bool { return t.word == "target" })

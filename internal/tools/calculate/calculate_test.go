@@ -2,6 +2,7 @@ package calculate_test
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -75,6 +76,24 @@ func TestCalc_RecordsWhereEachOperandCameFrom(t *testing.T) {
 		kinds = append(kinds, figure.Kind)
 	}
 	assert.Equal(t, []research.FigureKind{research.FigureDerived, research.FigureUnsupported, research.FigureForecast, research.FigureUnsupported}, kinds)
+}
+
+func TestCalculation_OnlyWhatRestsOnAnAssumptionIsAForecast(t *testing.T) {
+	report := func(results []string) string {
+		found := func(result int, name string) string {
+			return regexp.MustCompile(`"` + name + `":\[?-?([\d.]+)`).FindStringSubmatch(results[result])[1]
+		}
+		return fmt.Sprintf("Volatility was %s [E3]. The portfolio would lose %s [E3].\n\nThe breakeven was %s [E4]. Gamma is %s [E4].",
+			found(0, "annual_volatility"), found(0, "portfolio_return"), found(1, "breakevens"), found(1, "gamma"))
+	}
+	d := work(t, []app.Attachment{{Name: "quotes.txt", Text: "price: 101.37\nask: 4.15"}}, report,
+		`risk_metrics {"symbols":["AAPL"],"weights":[0.5],"scenarios":[{"name":"Crash","shocks":[{"symbol":"AAPL","move":-0.25}]}]}`,
+		`options_payoff {"legs":[{"option_type":"call","strike":100,"qty":1,"premium":4.15}],"entry_spot":101.37,"expiry_days":30,"spot_points":21}`)
+	var kinds []research.FigureKind
+	for _, figure := range d.State(d.runID).Tasks[0].Figures {
+		kinds = append(kinds, figure.Kind)
+	}
+	assert.Equal(t, []research.FigureKind{research.FigureDerived, research.FigureForecast, research.FigureDerived, research.FigureForecast}, kinds)
 }
 
 func TestCalculation_IsTracedAgainOnceItsDataHasBeenFetched(t *testing.T) {
