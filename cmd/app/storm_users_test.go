@@ -47,12 +47,13 @@ type acknowledged struct {
 // user runs one errand through the API, trying again with each new server.
 type user struct {
 	*storm
-	number int
-	dice   *rand.Rand
+	number   int
+	dice     *rand.Rand
+	deadline time.Time // for the whole errand, since every kill would renew one for a request
 }
 
 func (s *storm) newUser(number int) *user {
-	return &user{storm: s, number: number, dice: rand.New(rand.NewPCG(*stormSeed, uint64(number)+1))}
+	return &user{storm: s, number: number, dice: rand.New(rand.NewPCG(*stormSeed, uint64(number)+1)), deadline: time.Now().Add(2 * apptest.Patience)}
 }
 
 func (u *user) own(text string) string { return strings.ReplaceAll(text, "#", fmt.Sprint(u.number)) }
@@ -61,7 +62,7 @@ func (u *user) own(text string) string { return strings.ReplaceAll(text, "#", fm
 func (u *user) insist(request func(context.Context, *client) error, refusals ...int) (accepted bool) {
 	for !u.t.Failed() {
 		server := u.life()
-		ctx, cancel := context.WithTimeout(server.ctx, apptest.Patience)
+		ctx, cancel := context.WithDeadline(server.ctx, u.deadline)
 		err := request(ctx, server.client)
 		cancel()
 		if problem, refused := errors.AsType[*api.Problem](err); refused || err == nil {
@@ -72,6 +73,7 @@ func (u *user) insist(request func(context.Context, *client) error, refusals ...
 		}
 		if errors.Is(ctx.Err(), context.DeadlineExceeded) {
 			u.t.Errorf("errand %d hangs: %v", u.number, err)
+			break
 		}
 		select {
 		case <-server.next:
