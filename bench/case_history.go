@@ -17,7 +17,7 @@ var history = surveyCase("history", survey{subject: "runs", usual: 10_000, fill:
 		page("/", someRun), page("/runs", someRun), page("/runs?preset=team_01&status=completed&from=2000-01-01", someRun),
 		page("/runs?status=failed", someRun), page("/runs?before=stored-000100", "stored-000099"), page("/runs/"+oldestRun, rareWord),
 		page("/record", "Hit rate"), page("/record?by=symbol", "Hit rate"), page("/record?team=team_01&by=model", "Hit rate"), page("/record?symbol=S7", "Hit rate"),
-		page("/spending", "team_01"), page("/spending?days=365&by=model", "sim"),
+		page("/spending", "team_01"),
 		page("/presets", "Desk workload"), page("/presets/desk", "Desk workload"), page("/presets/desk/start", "Desk workload"),
 		page("POST /presets/desk/try", "Desk workload").with("yaml={form:desk.yaml}"), page("/ask?q="+url.QueryEscape(question), "NVDA"),
 		page("/skills", "backtesting"), page("/skills/backtesting", "backtesting"),
@@ -51,5 +51,6 @@ var history = surveyCase("history", survey{subject: "runs", usual: 10_000, fill:
 		tool("run_swarm", `{"preset_name": "instant"}`, "REPORT-OF"), tool("retry_run", `{"run_id": "{spare}", "wait_seconds": 60}`, "REPORT-OF"),
 		chat("a question", "instant", ""), command("run instant", "REPORT-OF"),
 	),
-	[]visit{api("POST /swarm/record/settle", "ok"), command("backup", "Saved and checked").servedOnly()},
+	// The smaller history covers less than a third of a year.
+	[]visit{page("/spending?days=365&by=model", "sim"), api("POST /swarm/record/settle", "ok"), command("backup", "Saved and checked").servedOnly()},
 )})

@@ -11,7 +11,7 @@ import (
 // ofRun reads a finished run in every way. {other} is a second run of its team, whose report differs.
 var ofRun = []visit{
 	page("/runs/{run}", "figures traced"), page("/runs/{run}/report", "closed at"), page("/runs/{run}/files", "notes.md"), page("/runs/{run}/evidence", "AAPL.csv"),
-	page("/runs/{run}/figures", "AAPL"), page("/runs/{run}/usage", "Chair"), page("/runs/{run}/board", "Desk workload"),
+	page("/runs/{run}/figures", "AAPL"), page("/runs/{run}/usage", "Analyst"), page("/runs/{run}/board", "Desk workload"),
 	page("/runs/{run}/tasks/decision", "closed at"), page("/runs/{run}/tasks/study-0", "closed at"), page("/runs/{run}/tasks/study-0/figures/1", "AAPL.csv"),
 	page("/runs/{run}/tasks/decision/attempts/1", "submit_verdict"), page("/runs/{run}/tasks/study-0/attempts/1/preview?path=notes.md", "closed at"),
 	page("/runs/compare?a={run}&b={other}", "changed"), page("/runs/{run}/replay", "Desk workload"), page("/replays?run={other}", "AAPL"),
