@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -80,14 +79,19 @@ func (c Comparison) changes() []prosediff.Row {
 	return prosediff.Compare(withoutMarks(a), withoutMarks(b))
 }
 
-var (
-	markdownRule   = regexp.MustCompile(`(?m)^[ |:]*---[ |:-]*\r?$`)
-	markdownBullet = regexp.MustCompile(`(?m)^( *)[-*] `)
-)
-
 // withoutMarks drops the Markdown that would only be noise between changed words.
 func withoutMarks(text string) string {
-	return markdownBullet.ReplaceAllString(markdownRule.ReplaceAllString(strings.ReplaceAll(text, "**", ""), ""), "$1• ")
+	var plain strings.Builder
+	for line := range strings.Lines(strings.ReplaceAll(text, "**", "")) {
+		switch words := strings.TrimLeft(line, " "); {
+		case strings.Trim(line, " |:-\r\n") == "" && strings.Contains(line, "---"):
+		case strings.HasPrefix(words, "- "), strings.HasPrefix(words, "* "):
+			plain.WriteString(line[:len(line)-len(words)] + "•" + words[1:])
+		default:
+			plain.WriteString(line)
+		}
+	}
+	return plain.String()
 }
 
 func changesSummary(rows []prosediff.Row) string {

@@ -101,6 +101,20 @@ func (p RunPage) traced(tasks []research.Task, write func([]research.Task) strin
 	return templ.Raw(markdown.WithCharts(withFigures(p.linked(write(marked)), figures, p.Run.ID), p.Charts))
 }
 
+// tracedReport spares itself the marking of the reports that are not shown.
+func (p RunPage) tracedReport() templ.Component {
+	tasks, final := slices.Clone(p.Tasks), map[string]bool{}
+	for _, task := range research.FinalTasks(tasks) {
+		final[task.ID] = true
+	}
+	for i := range tasks {
+		if !final[tasks[i].ID] && !p.Run.Rehearsal {
+			tasks[i].Summary, tasks[i].Figures = "", nil
+		}
+	}
+	return p.traced(tasks, p.Run.Report)
+}
+
 func (p RunPage) tracedSummary(task research.Task) templ.Component {
 	return p.traced([]research.Task{task}, func(tasks []research.Task) string { return tasks[0].Summary })
 }

@@ -593,7 +593,7 @@ func RunReport(p RunPage) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = p.traced(p.Tasks, p.Run.Report).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.tracedReport().Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -48,7 +48,8 @@ func (a *App) Spending(ctx context.Context, days int) (Spending, error) {
 	if err != nil {
 		return Spending{}, err
 	}
-	spending.Teams, spending.Models = spenders(rows.ByTeam, position), spenders(rows.ByModel, position)
+	spending.Teams = spenders(rows, position, func(row store.Spend) string { return row.Team })
+	spending.Models = spenders(rows, position, func(row store.Spend) string { return row.Model })
 	for _, model := range spending.Models {
 		for day, usage := range model.Daily {
 			spending.Total.add(day, 0, usage)
@@ -63,19 +64,19 @@ func (s *Spender) add(day int, calls int64, usage research.Usage) {
 	s.Usage, s.Daily[day] = s.Usage.Plus(usage), s.Daily[day].Plus(usage)
 }
 
-func spenders(rows []store.Spend, position map[string]int) []Spender {
+func spenders(rows []store.Spend, position map[string]int, nameOf func(store.Spend) string) []Spender {
 	byName := map[string]Spender{}
 	for _, row := range rows {
 		day, inPeriod := position[row.Day] // A clock that was set back leaves rows in the future.
 		if !inPeriod {
 			continue
 		}
-		spender, seen := byName[row.Name]
+		spender, seen := byName[nameOf(row)]
 		if !seen {
-			spender = Spender{Name: row.Name, Daily: make([]research.Usage, len(position))}
+			spender = Spender{Name: nameOf(row), Daily: make([]research.Usage, len(position))}
 		}
 		spender.add(day, row.Calls, row.Usage)
-		byName[row.Name] = spender
+		byName[nameOf(row)] = spender
 	}
 	return slices.SortedFunc(maps.Values(byName), func(x, y Spender) int {
 		return cmp.Or(cmp.Compare(y.Usage.Cost, x.Usage.Cost), cmp.Compare(y.Usage.Tokens(), x.Usage.Tokens()), cmp.Compare(x.Name, y.Name))

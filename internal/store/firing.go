@@ -126,9 +126,9 @@ type JobBrief struct {
 // Briefs lists each job's latest brief, if it came after since. The newest is first.
 func (s *Store) Briefs(ctx context.Context, since time.Time, limit int) ([]JobBrief, error) {
 	return read(ctx, s, func(tx *Tx) ([]JobBrief, error) {
-		firings, err := list(tx, firingFields, selectFirings+`WHERE id IN
-			(SELECT MAX(id) FROM firings WHERE announced > 1 AND ended_at > $1 GROUP BY job_id || '')
-			ORDER BY ended_at DESC LIMIT $2`, millis(since), limit) // the || keeps SQLite on the index of briefs
+		firings, err := list(tx, firingFields, selectFirings+`AS f WHERE announced > 1 AND ended_at > $1 AND NOT EXISTS
+			(SELECT 1 FROM firings WHERE job_id = f.job_id AND (scheduled_at, id) > (f.scheduled_at, f.id) AND announced > 1)
+			ORDER BY ended_at DESC LIMIT $2`, millis(since), limit)
 		briefs := make([]JobBrief, len(firings))
 		for i := 0; i < len(firings) && err == nil; i++ {
 			briefs[i].Firing = firings[i]

@@ -61,13 +61,12 @@ func (tx *Tx) matchingRuns(query search.Query, filter RunFilter) ([]research.Run
 }
 
 func (tx *Tx) withExcerpt(run research.Run, query search.Query) (FoundRun, error) {
-	reports, err := tx.taskReports(run.ID)
-	for _, report := range reports {
-		if excerpt := query.Excerpt(report.text); excerpt != nil {
-			return FoundRun{run, report.role, excerpt}, nil
+	for report, err := range tx.taskReports(run.ID) {
+		if excerpt := query.Excerpt(report.text); excerpt != nil || err != nil {
+			return FoundRun{run, report.role, excerpt}, err
 		}
 	}
-	return FoundRun{Run: run}, err
+	return FoundRun{Run: run}, nil
 }
 
 // numberRange bounds the numbers of the runs that a filter can pick. Runs are listed by number,

@@ -83,7 +83,7 @@ func (s *Store) ReportOpening(ctx context.Context, runID string) (string, error)
 	return read(ctx, s, func(tx *Tx) (string, error) {
 		task, err := one(tx, func(t *research.Task) []any { return []any{&t.Summary, asJSON(&t.Findings)} },
 			`SELECT CASE WHEN `+few+` THEN substr(summary, 1, 1200) ELSE '' END, CASE WHEN `+few+` THEN findings ELSE '{}' END
-			FROM tasks WHERE run_id = $1 ORDER BY depth DESC, position LIMIT 1`, runID)
+			FROM tasks WHERE run_id = $1 AND id = (SELECT id FROM tasks WHERE run_id = $1 ORDER BY depth DESC, position LIMIT 1)`, runID)
 		within := slices.DeleteFunc(task.Figures, func(f research.Figure) bool { return f.End() > len(task.Summary) })
 		return research.Marked(task.Summary, within, research.Figure.Flagged), orNotFound(err, "there is no run %s", runID)
 	})

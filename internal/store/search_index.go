@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"iter"
 	"maps"
 	"slices"
 
@@ -51,11 +52,10 @@ func (tx *Tx) indexBatch(newest int64) (int64, error) {
 	for _, e := range entries {
 		texts := append(slices.Collect(maps.Values(e.vars)), e.id, e.team, e.title, e.failure)
 		if e.status.Ended() {
-			reports, err := tx.taskReports(e.id)
-			if err != nil {
-				return 0, err
-			}
-			for _, report := range reports {
+			for report, err := range tx.taskReports(e.id) {
+				if err != nil {
+					return 0, err
+				}
 				texts = append(texts, report.text)
 			}
 		}
@@ -75,10 +75,21 @@ func (tx *Tx) indexBatch(newest int64) (int64, error) {
 	return done, tx.do(`DELETE FROM search_backlog WHERE number <= $1`, done)
 }
 
-type taskReport struct{ role, text string }
+type taskReport struct{ id, role, text string }
 
-// taskReports reads what a run's tasks delivered, the last layer first.
-func (tx *Tx) taskReports(runID string) ([]taskReport, error) {
-	return list(tx, func(r *taskReport) []any { return []any{&r.role, &r.text} },
-		`SELECT role, summary FROM tasks WHERE run_id = $1 AND status = $2 ORDER BY depth DESC, position`, runID, research.TaskCompleted)
+// taskReports reads what a run's tasks delivered, the last layer first, and each only when it is wanted.
+func (tx *Tx) taskReports(runID string) iter.Seq2[taskReport, error] {
+	return func(yield func(taskReport, error) bool) {
+		reports, err := list(tx, func(r *taskReport) []any { return []any{&r.id, &r.role} },
+			`SELECT id, role FROM tasks WHERE run_id = $1 AND status = $2 ORDER BY depth DESC, position`, runID, research.TaskCompleted)
+		if err != nil {
+			yield(taskReport{}, err)
+		}
+		for _, report := range reports {
+			report.text, err = one(tx, column[string], `SELECT summary FROM tasks WHERE run_id = $1 AND id = $2`, runID, report.id)
+			if !yield(report, err) {
+				return
+			}
+		}
+	}
 }

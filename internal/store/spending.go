@@ -6,31 +6,19 @@ import (
 	"bullpen/internal/research"
 )
 
-// Spend is what a team or a model used.
+// Spend is what a team used of a model on one day.
 type Spend struct {
-	Day   string // empty for a total over several days
-	Name  string // a team's is empty for tests on the Settings page
-	Calls int64
-	Usage research.Usage
-}
-
-// Spending is a period's use of models, one row for each day and name, oldest first.
-type Spending struct {
-	ByTeam, ByModel []Spend
+	Day, Model string
+	Team       string // empty for tests on the Settings page
+	Calls      int64
+	Usage      research.Usage
 }
 
 // SpendingSince reads from a day named by SpendDay. It reads the daily totals, so its time does not grow with the calls.
-func (s *Store) SpendingSince(ctx context.Context, day string) (Spending, error) {
-	return read(ctx, s, func(tx *Tx) (spending Spending, err error) {
-		by := func(column string) ([]Spend, error) {
-			return list(tx, func(row *Spend) []any { return usageFields(&row.Usage, &row.Calls, &row.Day, &row.Name) },
-				`SELECT `+sumUsage+`, SUM(calls), day, `+column+` FROM spend WHERE day >= $1 GROUP BY day, `+column+` ORDER BY day`, day)
-		}
-		if spending.ByTeam, err = by("preset_name"); err != nil {
-			return spending, err
-		}
-		spending.ByModel, err = by("model")
-		return spending, err
+func (s *Store) SpendingSince(ctx context.Context, day string) ([]Spend, error) {
+	return read(ctx, s, func(tx *Tx) ([]Spend, error) {
+		return list(tx, func(row *Spend) []any { return usageFields(&row.Usage, &row.Calls, &row.Day, &row.Team, &row.Model) },
+			`SELECT `+usageColumns+`, calls, day, preset_name, model FROM spend WHERE day >= $1`, day)
 	})
 }
 

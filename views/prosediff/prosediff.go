@@ -28,7 +28,7 @@ func Compare(left, right string) []Row {
 	next := 0
 	keep := func(until int) {
 		for _, line := range a[next:until] {
-			rows = append(rows, Row{Left: whole(line), Right: whole(line), Same: true})
+			rows = append(rows, same(line))
 		}
 	}
 	for _, change := range lcs.DiffLines(a, b) {
@@ -51,18 +51,25 @@ func lines(text string) (kept []string) {
 
 func whole(line string) []Span { return []Span{{Text: line}} }
 
+func same(line string) Row { return Row{Left: whole(line), Right: whole(line), Same: true} }
+
 // align pairs each line with the next that resembles it. The lines between stand opposite each other, unmarked.
 func align(a, b []string) (rows []Row) {
 	const lookAhead = 8 // lines; it keeps the work linear
 	candidates := make([][]string, len(b))
-	for j, line := range b {
-		candidates[j] = words(line)
-	}
 	doneA, doneB := 0, 0
 	for i, line := range a {
+		// On long texts the diff of lines gives up early, so most of these are the same.
+		if doneA == i && doneB < len(b) && line == b[doneB] {
+			rows, doneA, doneB = append(rows, same(line)), i+1, doneB+1
+			continue
+		}
 		left := words(line)
 		opposite := min(doneB+i-doneA, len(b))
 		for j := max(doneB, opposite-lookAhead); j < min(len(b), opposite+lookAhead); j++ {
+			if candidates[j] == nil {
+				candidates[j] = words(b[j])
+			}
 			if alike(left, candidates[j]) {
 				rows = append(append(rows, unpaired(a[doneA:i], b[doneB:j])...), pair(left, candidates[j]))
 				doneA, doneB = i+1, j+1
