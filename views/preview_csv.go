@@ -1,6 +1,7 @@
 package views
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -33,10 +34,45 @@ func previewCSV(text string) templ.Component {
 	return templ.Join(append(parts, previewTable(columnsOf(grid.Header, shown), shown))...)
 }
 
+// PreviewResult shows what a data tool answered: its notes as text, and its stretches of CSV as tables.
+func PreviewResult(text string) templ.Component {
+	if len(text) > maxPreviewText || !strings.HasPrefix(text, "## ") {
+		return Preview("result.txt", []byte(text))
+	}
+	var parts []templ.Component
+	var notes []string
+	flush := func() {
+		if text := strings.TrimSpace(strings.Join(notes, "\n")); text != "" {
+			parts = append(parts, previewText(text))
+		}
+		notes = nil
+	}
+	for lines := strings.Split(text, "\n"); len(lines) > 0; {
+		header := csvCells(lines[0])
+		var rows [][]string
+		for _, line := range lines[1:] {
+			cells := csvCells(line)
+			if len(header) < 2 || len(cells) != len(header) {
+				break
+			}
+			rows = append(rows, cells)
+		}
+		if len(rows) == 0 {
+			notes = append(notes, lines[0])
+		} else {
+			flush()
+			parts = append(parts, previewTable(columnsOf(header, rows), rows))
+		}
+		lines = lines[1+len(rows):]
+	}
+	flush()
+	return templ.Join(parts...)
+}
+
 func columnsOf(header []string, rows [][]string) []Column {
 	columns := make([]Column, len(header))
 	for i, label := range header {
-		columns[i].Label = label
+		columns[i].Label = cmp.Or(label, fmt.Sprint("Column ", i+1))
 		if !slices.ContainsFunc(rows, func(row []string) bool { return strings.Trim(row[i], "0123456789+-.,%$ ") != "" }) {
 			columns[i].Class = "number"
 		}

@@ -42,3 +42,13 @@ func TestPreview_ShowsEachKindOrSaysWhyNot(t *testing.T) {
 		assert.Contains(t, found.Text(), file.want, file.name)
 	}
 }
+
+func TestPreviewResult_SetsEachStretchOfCSVAsATable(t *testing.T) {
+	var html strings.Builder
+	result := "## A bars (USD, daily)\nnote: <b>\ndate,close\n2026-01-02,4.5\n\n## B bars\n,close\n2026-01-02,7\n2026-01-01,6\nnote: last"
+	require.NoError(t, PreviewResult(result).Render(t.Context(), &html))
+	assert.Equal(t, 2, strings.Count(html.String(), "<table>"))
+	for _, part := range []string{"note: &lt;b&gt;", ">4.5</td>", "Column 1", ">6</td>", "note: last"} {
+		assert.Contains(t, html.String(), part)
+	}
+}

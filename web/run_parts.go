@@ -117,6 +117,9 @@ func (s *Server) previewEvidence(c echo.Context) error {
 	if err != nil {
 		return err
 	}
+	if evidence.Kind == research.EvidenceTool {
+		return render(c, http.StatusOK, views.PreviewResult(evidence.Content))
+	}
 	return render(c, http.StatusOK, views.Preview(evidenceFileName(evidence), []byte(evidence.Content)))
 }
 

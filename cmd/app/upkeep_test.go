@@ -123,7 +123,9 @@ func TestRestore_RefusesABadFileAndKeepsWhatItReplaces(t *testing.T) {
 	require.NoError(t, err)
 	for name, content := range map[string]string{"empty": "", "text": strings.Repeat("text ", 999), "half": string(good[:len(good)/2])} {
 		in.write(name, content)
-		assert.Contains(t, in.run("restore", name).stderr, "nothing was changed", name)
+		refusal := in.run("restore", name).stderr
+		assert.Contains(t, refusal, "nothing was changed", name)
+		assert.NotContains(t, refusal, "start afresh", name)
 	}
 	in.must("show", id)
 
