@@ -11,6 +11,7 @@ var startUp = benchCase{
 	rows: []row{
 		{"start to first answer", "ms", timesLess(5)},
 		{"idle memory", "MiB", timesLess(3)},
+		{"the same, without the pages of program files", "MiB", timesLess(3)},
 	},
 	trial: func(ctx context.Context, r *rig) ([]float64, error) {
 		took, err := r.start(ctx)
@@ -19,6 +20,6 @@ var startUp = benchCase{
 		}
 		time.Sleep(2 * time.Second) // Count whatever it loads after its first answer.
 		idle, err := r.usage()
-		return []float64{milliseconds(took), idle.residentMiB}, err
+		return []float64{milliseconds(took), idle.residentMiB, idle.anonymousMiB}, err
 	},
 }

@@ -145,7 +145,7 @@ func (r *rig) serverLog() []byte {
 
 // usage is what the server's process has cost so far.
 type usage struct {
-	cpuSeconds, residentMiB, peakMiB float64
+	cpuSeconds, residentMiB, anonymousMiB, peakMiB float64
 }
 
 func (r *rig) usage() (usage, error) {
@@ -156,7 +156,7 @@ func (r *rig) usage() (usage, error) {
 	cpu, cpuErr := processCPU(proc.PID)
 	status, statusErr := proc.NewStatus()
 	const mib = 1 << 20
-	return usage{cpu.Seconds(), float64(status.VmRSS) / mib, float64(status.VmHWM) / mib}, errors.Join(cpuErr, statusErr)
+	return usage{cpu.Seconds(), float64(status.VmRSS) / mib, float64(status.RssAnon) / mib, float64(status.VmHWM) / mib}, errors.Join(cpuErr, statusErr)
 }
 
 // cpuOf returns the seconds of CPU that the server spends while work goes on.
