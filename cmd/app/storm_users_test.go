@@ -223,7 +223,7 @@ func (u *user) cancelAndResume() {
 func (u *user) failAndResume() {
 	run := u.follow(u.start(apptest.Team("max_retries: 1", "first-#", "doomed-#: first-#", "last-#: doomed-#")), nil)
 	u.expect(run, research.RunFailed)
-	u.storm.model.mended.Store(u.own("doomed-#"), true)
+	u.model.mended.Store(u.own("doomed-#"), true)
 	u.expect(u.follow(u.resume(run.ID), nil), research.RunCompleted)
 }
 
