@@ -77,6 +77,8 @@ func TestRunPage_EveryViewOfACommittee(t *testing.T) {
 	page.Click("#task-bull-case > summary")
 	page.ClickText("#task-bull-case .steps summary", "margins.csv")
 	page.WaitText("#task-bull-case .steps pre", "revenue_m")
+	page.Click("#task-bear-case > summary")
+	page.Wait("#task-bear-case .steps")
 	page.ClickText("summary", "Export")
 	page.Wait(`a[href$="/export.html"]`)
 	page.Screenshots("run-report")

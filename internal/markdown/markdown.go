@@ -66,7 +66,7 @@ var converter = sync.OnceValue(func() goldmark.Markdown {
 			),
 			// Link definitions are not read either: a list of sources such as "[E1]: prices.csv" would vanish.
 			parser.WithParagraphTransformers(util.Prioritized(raggedTables{}, 100)),
-			parser.WithASTTransformers(util.Prioritized(lineBreaks{}, 100)),
+			parser.WithASTTransformers(util.Prioritized(lineBreaks{}, 100), util.Prioritized(steppedHeadings{}, 200)),
 		)),
 		goldmark.WithExtensions(
 			extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)),
