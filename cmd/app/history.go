@@ -21,7 +21,7 @@ const (
 
 type listCommand struct {
 	Search string `short:"q" placeholder:"TEXT" help:"Only runs whose reports, variables or error hold these words."`
-	Status string `enum:",pending,running,completed,failed,cancelled" default:"" help:"Only runs with this status."`
+	Status string `enum:",pending,running,completed,failed,cancelled" default:"" placeholder:"STATUS" help:"Only runs with this status."`
 	Preset string `help:"Only runs of this team."`
 	Before string `placeholder:"ID" help:"Only runs older than this one."`
 	Limit  int    `default:"20" help:"How many to list, up to 100."`
