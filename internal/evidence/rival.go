@@ -160,7 +160,8 @@ func (c *claim) mayMean(rival, match entry) bool {
 		moves := rival.row.roles != 0 && c.roles&(rising|falling|changes) == 0
 		return !moves && rival.unit == c.unit && (rival.currency == noCurrency) == (c.currency == noCurrency)
 	}
-	if c.isRate() && !rival.isRate() && !(rival.is(percentage) && match.is(percentage)) && (match.isRate() || rival.row.table != match.row.table || rival.col != match.col) {
+	percentages := rival.is(percentage) && match.is(percentage)
+	if c.isRate() && !rival.isRate() && !percentages && (match.isRate() || rival.row.table != match.row.table || rival.col != match.col) {
 		return false
 	}
 	return len(rival.row.terms) == 0 || named.count()*2 >= len(rival.row.terms)
