@@ -43,7 +43,7 @@ func TestDocs_TablesAreCurrent(t *testing.T) {
 		"team keys": teamKeysTables(), "rules": rulesTable(), "teams": teamsTable(t, server), "skills": skillsTable(),
 		"source rates": sourceRatesTable(), "routes": routesTable(server), "MCP tools": mcpToolsTable(t, server),
 	}
-	maps.Copy(tables, agentToolsTables(t, server))
+	maps.Copy(tables, agentToolsTables(server))
 
 	var placed []string
 	for _, p := range manual(t) {
@@ -268,7 +268,7 @@ func (m *markdownTable) addTool(name, description, schema string) {
 }
 
 // agentToolsTables gives the tools as a model is told of them.
-func agentToolsTables(t *testing.T, server *apptest.Server) map[string]string {
+func agentToolsTables(server *apptest.Server) map[string]string {
 	unlisted := maps.Clone(server.App.Tools)
 	describe := func(listed []tools.Tool) string {
 		table := toolsTable()
