@@ -280,3 +280,9 @@ func BenchmarkCall(b *testing.B) {
 		require.NoError(b, err)
 	}
 }
+
+func TestReadEvents_StopsAtTheLimitOnText(t *testing.T) {
+	event := `data: {"choices":[{"delta":{"content":"` + strings.Repeat("a", 1<<20) + `"}}]}` + "\n\n"
+	err := readEvents(strings.NewReader(strings.Repeat(event, longestAnswer>>20+1)), &chatEvents{answer: newAnswer(nil)})
+	require.ErrorIs(t, err, errTooLarge)
+}
