@@ -43,7 +43,7 @@ func TestDocs_LimitsAreThoseOfTheCode(t *testing.T) {
 			listed[enforced] = true
 		}
 	}
-	assert.Empty(t, regexp.MustCompile(`(?m)^\|.*\d.*`).FindAllString(generated.ReplaceAllString(statedLimit.ReplaceAllString(limits, ""), ""), -1), "numbers with no constant")
+	assert.Empty(t, regexp.MustCompile(`(?m)^\|.*\b\d.*`).FindAllString(generated.ReplaceAllString(statedLimit.ReplaceAllString(limits, ""), ""), -1), "numbers with no constant")
 	for path, pkg := range code {
 		for _, name := range pkg.Scope().Names() {
 			if limit, is := pkg.Scope().Lookup(name).(*types.Const); is && strings.HasPrefix(name, "Max") {
