@@ -44,13 +44,18 @@ var history = surveyCase("history", survey{subject: "runs", usual: 10_000, fill:
 		api("POST /swarm/runs/{waiting}/cancel", "cancelled"), tool("cancel_run", `{"run_id": "{waiting}"}`, "cancelled"), command("cancel {waiting}", "").servedOnly(),
 		api("POST /swarm/runs/{waiting}/tasks/task-instant/approval", "").with(`{"decision": "approve"}`), command("approve {waiting} task-instant", "").servedOnly(),
 		api("POST /swarm/runs/{waiting}/tasks/edit/notes", "").with(`{"text": "Mind the debt."}`), command("note {waiting} edit Hurry.", "").servedOnly(),
+		page("POST /runs/{waiting}/cancel", "Cancelled"), page("POST /runs/{spare}/delete", "Runs"), command("reject {waiting} task-instant", "").servedOnly(),
+		page("POST /skills", "Read twice").with("source=---%0Aname: {new}%0Adescription: How to read.%0A---%0ARead twice."),
 	),
 	within(working,
 		page("POST /presets/instant/start", "Instant workload").with("key={new}"), api("POST /swarm/runs/{spare}/retry", "instant"),
 		api("POST /swarm/runs/{spare}/replay", "instant"), api("POST /swarm/runs/{spare}/follow-up", "id").with(`{"question": "Why?"}`),
 		tool("run_swarm", `{"preset_name": "instant"}`, "REPORT-OF"), tool("retry_run", `{"run_id": "{spare}", "wait_seconds": 60}`, "REPORT-OF"),
-		chat("a question", "instant", ""), command("run instant", "REPORT-OF"),
+		chat("a question", "instant", ""), command("run instant", "REPORT-OF"), command("ask -y --team instant Why?", "REPORT-OF"),
 	),
 	// The smaller history covers less than a third of a year.
-	[]visit{page("/spending?days=365&by=model", "sim"), api("POST /swarm/record/settle", "ok"), command("backup", "Saved and checked").servedOnly()},
+	[]visit{
+		page("/spending?days=365&by=model", "sim"), api("POST /swarm/record/settle", "ok"), command("backup", "Saved and checked").servedOnly(),
+		command("doctor", "atabase").servedOnly(), command("restore {path:bullpen.db}", "Restored").aloneOnly(),
+	},
 )})

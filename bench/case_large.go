@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -11,9 +12,10 @@ import (
 // ofRun reads a finished run in every way. {other} is a second run of its team, whose report differs.
 var ofRun = []visit{
 	page("/runs/{run}", "figures traced"), page("/runs/{run}/report", "closed at"), page("/runs/{run}/files", "notes.md"), page("/runs/{run}/evidence", "AAPL.csv"),
-	page("/runs/{run}/figures", "AAPL"), page("/runs/{run}/usage", "Analyst"), page("/runs/{run}/board", "Desk workload"),
+	page("/runs/{run}/figures", "AAPL"), page("/runs/{run}/usage", "Analyst"),
 	page("/runs/{run}/tasks/decision", "closed at"), page("/runs/{run}/tasks/study-0", "closed at"), page("/runs/{run}/tasks/study-0/figures/1", "AAPL.csv"),
-	page("/runs/{run}/tasks/decision/attempts/1", "submit_verdict"), page("/runs/{run}/tasks/study-0/attempts/1/preview?path=notes.md", "closed at"),
+	page("/runs/{run}/tasks/decision/attempts/1", "submit_verdict"), page("/runs/{run}/tasks/decision/attempts/1/steps/2", "Decide on"),
+	page("/runs/{run}/live", "done"), page("/runs/{run}/tasks/study-0/attempts/1/preview?path=notes.md", "closed at"),
 	page("/runs/compare?a={run}&b={other}", "changed"), page("/runs/{run}/replay", "Desk workload"), page("/replays?run={other}", "AAPL"),
 	page("/runs/{run}/export.md", "closed at"), page("/runs/{run}/export.html", "closed at"), page("/runs/{run}/export.zip", "report.html"),
 	page("/", "Desk workload"), page("/runs?q=shares", "Desk workload"),
@@ -64,6 +66,23 @@ func (r *rig) fillRuns(ctx context.Context, analysts, reportBytes int) error {
 	return r.keep(map[string]string{"run": run, "other": other, "large.yaml": team})
 }
 
+// largeBoard reads a finished run whose lead planned the tasks.
+var largeBoard = surveyCase("board", survey{
+	subject: "tasks on a board", usual: 6,
+	fill: func(ctx context.Context, r *rig, size int) error {
+		team, err := r.scriptLead(ctx, size)
+		if err := errors.Join(err, r.script(ctx, "analyst", writing(citedReport(2000))...)); err != nil {
+			return err
+		}
+		_, err = r.runTeam(ctx, team, size+1)
+		return err
+	},
+	visits: []visit{
+		page("/runs/{newest}", "Part 6"), page("/runs/{newest}/board", "Part 6"), page("/new-team?run={newest}", "Study the prices"),
+		api("/swarm/runs/{newest}/mail", "mate1"), api("/swarm/runs/{newest}/teammates", "mate1"), api("/swarm/runs/{newest}/team", "Study the prices"),
+	},
+})
+
 // manyTeams lists and chooses among saved teams, each a copy of the investment committee.
 var manyTeams = surveyCase("teams", survey{
 	subject: "saved teams", usual: 30,
@@ -79,7 +98,7 @@ var manyTeams = surveyCase("teams", survey{
 	visits: []visit{
 		page("/", "Bullpen"), page("/presets", "copy_29"), page("/ask?q=Is+NVDA+a+buy", "NVDA"), page("/schedules/new", "copy_29"), page("/skills", "backtesting"),
 		api("/swarm/presets", "copy_29"), tool("list_swarm_presets", `{}`, "copy_29"), tool("route_prompt", `{"prompt": "Is NVDA a buy?"}`, "candidates"),
-		{door: doorOpenBB, request: "GET /agents.json", want: "bullpen"}, command("presets", "copy_29"),
+		{door: doorOpenBB, request: "GET /agents.json", want: "bullpen"}, page("/presets/copy_1/export", "copy_1"), command("presets", "copy_29"),
 	},
 })
 

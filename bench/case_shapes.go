@@ -68,22 +68,28 @@ var debate = tenfold("debate", "%s debating tasks", 24, cpuPerTask, func(ctx con
 // led has a lead who plans one task in each turn, then starts a teammate for every four.
 var led = tenfold("lead", "a lead with a board of %s tasks", 6, []row{{"CPU for each task", "ms", under(20)}},
 	func(ctx context.Context, r *rig, tasks int) ([]float64, error) {
-		var plan, spawns []step
-		for task := range tasks {
-			owner := fmt.Sprint("mate", task/4)
-			args := object{"subject": fmt.Sprint("Part ", task+1), "goal": study, "owner": owner}
-			if task > 1 {
-				args["blockedBy"] = []int{task / 2}
-			}
-			if plan = append(plan, step{Tool: "task_create", Args: args}); task%4 == 0 {
-				spawns = append(spawns, step{Tool: "spawn_agent", Args: object{
-					"name": owner, "agent_type": "analyst", "mission": "Cover the prices.", "task_description": "Work through your tasks.",
-				}})
-			}
-		}
-		if err := r.script(ctx, "head", slices.Concat(plan, spawns, []step{{Text: citedReport(2000)}})...); err != nil {
+		team, err := r.scriptLead(ctx, tasks)
+		if err != nil {
 			return nil, err
 		}
-		team := "lead: head\n" + analystRoles + "tasks:\n  - {id: answer, agent_id: head, prompt_template: 'Is ZAA cheap? [[sim id=head script=head]]'}\n"
 		return r.teamCPU(ctx, team, tasks+1, float64(tasks+1))
 	})
+
+// scriptLead returns the team that follows the script.
+func (r *rig) scriptLead(ctx context.Context, tasks int) (string, error) {
+	var plan, spawns []step
+	for task := range tasks {
+		owner := fmt.Sprint("mate", task/4)
+		args := object{"subject": fmt.Sprint("Part ", task+1), "goal": study, "owner": owner}
+		if task > 1 {
+			args["blockedBy"] = []int{task / 2}
+		}
+		if plan = append(plan, step{Tool: "task_create", Args: args}); task%4 == 0 {
+			spawns = append(spawns, step{Tool: "spawn_agent", Args: object{
+				"name": owner, "agent_type": "analyst", "mission": "Cover the prices.", "task_description": "Work through your tasks.",
+			}})
+		}
+	}
+	err := r.script(ctx, "head", slices.Concat(plan, spawns, []step{{Text: citedReport(2000)}})...)
+	return "lead: head\n" + analystRoles + "tasks:\n  - {id: answer, agent_id: head, prompt_template: 'Is ZAA cheap? [[sim id=head script=head]]'}\n", err
+}

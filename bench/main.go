@@ -26,7 +26,7 @@ import (
 var cases = []benchCase{
 	skewed, chain, wide, committees, startUp, crash, events, cancellation,
 	layered, longChain, fanIn, debate, led, manyTurns, handOff, viewers, pageViewers, crowd, soak,
-	inspect, importing, figures, history, manyJobs, manyTasks, longReport, manyTeams, manySymbols, manyRows, scheduled, machines, calculations, growth, toolCall,
+	inspect, importing, figures, history, manyJobs, manyTasks, longReport, largeBoard, manyTeams, manySymbols, manyRows, scheduled, machines, calculations, growth, toolCall,
 }
 
 // A benchCase is one experiment. Each trial has a new server and an empty store.

@@ -21,9 +21,6 @@ type survey struct {
 	visits []visit
 }
 
-// maxGrowth leaves room over ten for the processor's caches, which a larger input overflows.
-const maxGrowth = 15
-
 // surveyCase gives all the times at the usual size, then all those at ten times it.
 func surveyCase(name string, s survey) benchCase {
 	s.visits = withAndWithoutServer(s.visits)
@@ -41,7 +38,7 @@ func surveyCase(name string, s survey) benchCase {
 
 // withAndWithoutServer repeats at the end the commands that can work alone.
 func withAndWithoutServer(visits []visit) []visit {
-	all := slices.Clone(visits)
+	all := slices.DeleteFunc(slices.Clone(visits), func(v visit) bool { return v.alone })
 	for _, v := range visits {
 		if v.door == doorCommand && !v.served {
 			if v.alone = true; v.limit > 0 {
@@ -111,7 +108,7 @@ func (s survey) table(w io.Writer, measured series) bool {
 		if !ok {
 			return false
 		}
-		goal, met := fmt.Sprintf("under %d×", maxGrowth), large < maxGrowth*usual
+		goal, met := fmt.Sprintf("under %g×, or %d ms", 10*mostGrowth, atOnce), large < 10*mostGrowth*usual || large < atOnce
 		if v.limit > 0 {
 			goal, met = fmt.Sprintf("under %g ms", v.limit), large < v.limit
 		}

@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"net/http"
@@ -66,16 +67,11 @@ func (r *rig) startTeams(ctx context.Context) error {
 
 // scriptDesk has the analysts write a file and a short report, and the chair a verdict and this report.
 func (r *rig) scriptDesk(ctx context.Context, report string) error {
-	for name, script := range map[string]string{
-		"analyst": fmt.Sprintf(`[{"tool": "write_file", "args": {"path": "notes.md", "content": %s}}, {"text": %[1]s}]`, quoted(reportOf(1500, 0))),
-		"chair": `[{"tool": "submit_verdict", "args": {"symbol": "AAPL", "state": "BUY", "horizon_days": 20, "confidence": 0.6, "reason": "Margins are widening."}},
-			{"text": ` + quoted(report) + `}]`,
-	} {
-		if err := r.call(ctx, http.MethodPost, r.simURL+"/_script/"+name, []byte(script), nil); err != nil {
-			return err
-		}
-	}
-	return nil
+	notes := reportOf(1500, 0)
+	verdict := object{"symbol": "AAPL", "state": "BUY", "horizon_days": 20, "confidence": 0.6, "reason": "Margins are widening."}
+	return errors.Join(
+		r.script(ctx, "analyst", step{Tool: "write_file", Args: object{"path": "notes.md", "content": notes}}, step{Text: notes}),
+		r.script(ctx, "chair", step{Tool: "submit_verdict", Args: verdict}, step{Text: report}))
 }
 
 // runDesk gives the team ten years of prices, whose closes its reports cite.
@@ -83,7 +79,7 @@ func (r *rig) runDesk(ctx context.Context, team, report string) (string, error) 
 	if err := r.scriptDesk(ctx, report); err != nil {
 		return "", err
 	}
-	return r.finish(ctx, "/swarm/runs", fmt.Appendf(nil, `{"preset_name": %q, "attachments": [{"name": "AAPL.csv", "text": %s}]}`, team, quoted(priceFile(tenYears))))
+	return r.finish(ctx, "/swarm/runs", object{"preset_name": team, "attachments": []object{{"name": "AAPL.csv", "text": priceFile(tenYears)}}})
 }
 
 // finish starts a run and waits for it to complete.

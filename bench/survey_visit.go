@@ -87,6 +87,12 @@ func (v visit) servedOnly() visit {
 	return v
 }
 
+// aloneOnly is for a command that no server may see.
+func (v visit) aloneOnly() visit {
+	v.alone = true
+	return v
+}
+
 // within gives visits a limit.
 func within(limit float64, visits ...visit) []visit {
 	for i := range visits {
@@ -104,18 +110,19 @@ type site struct {
 	folder string
 }
 
-// A request is repeated so often, or for so long if it is slow.
+// A request is repeated so often, but a slow one only until its time is up.
 const (
-	mostRepeats  = 15
-	enoughRepeat = 300 * time.Millisecond
+	fewestRepeats, mostRepeats = 3, 15
+	timeForRepeats             = 300 * time.Millisecond
+	tooSlowToRepeat            = 1000 // ms
 )
 
 // time returns the median in milliseconds. The first request warms the caches, and counts only if it is very slow.
 func (s *site) time(ctx context.Context, v visit) (float64, error) {
 	var times []float64
-	for began := time.Now(); len(times) <= mostRepeats && (len(times) < 2 || time.Since(began) < enoughRepeat); {
+	for began := time.Now(); len(times) <= fewestRepeats || len(times) <= mostRepeats && time.Since(began) < timeForRepeats; {
 		took, err := s.timeOnce(ctx, v)
-		if err != nil || took > 5000 {
+		if err != nil || took > tooSlowToRepeat && (len(times) > 0 || v.limit == 0) {
 			return took, err
 		}
 		times = append(times, took)
@@ -187,6 +194,9 @@ var placeholder = regexp.MustCompile(`\{(?:(json|form|path):)?([a-z.]+)\}`)
 func (s *site) fill(ctx context.Context, text string) (filled string, err error) {
 	return placeholder.ReplaceAllStringFunc(text, func(match string) string {
 		parts := placeholder.FindStringSubmatch(match)
+		if parts[1] == "path" {
+			return filepath.Join(s.folder, parts[2])
+		}
 		value, failure := s.value(ctx, parts[2])
 		err = cmp.Or(err, failure)
 		switch parts[1] {
@@ -194,8 +204,6 @@ func (s *site) fill(ctx context.Context, text string) (filled string, err error)
 			return quoted(value)
 		case "form":
 			return url.QueryEscape(value)
-		case "path":
-			return filepath.Join(s.folder, parts[2])
 		}
 		return value
 	}), err
