@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 
 	"github.com/gofrs/flock"
-	_ "modernc.org/sqlite" // the driver
+	"modernc.org/sqlite"
 )
 
 // FileName is the database's name in the data folder.
@@ -71,9 +71,9 @@ func fileURL(path, query string) string {
 }
 
 func openFile(path string, connections int, settings string) (*pool, error) {
-	db, err := sql.Open("sqlite", fileURL(path, "_pragma=busy_timeout(10000)&"+settings))
+	connector, err := sqlite.NewConnector(fileURL(path, "_pragma=busy_timeout(10000)&"+settings))
 	if err != nil {
 		return nil, err
 	}
-	return newPool(db, connections), nil
+	return newPool(sql.OpenDB(keepingConnector{connector}), connections), nil
 }

@@ -4,17 +4,15 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"sync"
 	"time"
 
 	"bullpen/internal/research"
 )
 
-// pool is a set of connections and the statements prepared on them.
+// pool is a set of connections, and how their transactions begin.
 type pool struct {
-	db         *sql.DB
-	begin      *sql.TxOptions
-	statements sync.Map // query → *sql.Stmt
+	db    *sql.DB
+	begin *sql.TxOptions
 }
 
 func newPool(db *sql.DB, connections int) *pool {
@@ -31,15 +29,9 @@ type Tx struct {
 	ctx   context.Context
 	sql   *sql.Tx
 	store *Store
-	pool  *pool
 	// token is the named token behind the change that is being applied.
-	token research.APIToken
-	// unprepared are queries seen for the first time. Preparing one needs a free
-	// connection, so it waits until the transaction has given its own back.
-	unprepared  []string
+	token       research.APIToken
 	afterCommit []func()
-	// statements are the pool's, as bound to this transaction. A group of changes repeats the same few.
-	statements map[string]*sql.Stmt
 	// held is the run whose hold the change has checked, which also read the end of its log.
 	held runLog
 }
@@ -50,35 +42,7 @@ func (s *Store) begin(ctx context.Context, p *pool) (*Tx, error) {
 		return nil, err
 	}
 	// The driver starts a goroutine for each statement whose context can end, and ours are short.
-	return &Tx{Now: s.Now(), ctx: context.WithoutCancel(ctx), sql: tx, store: s, pool: p, statements: map[string]*sql.Stmt{}}, nil
-}
-
-func (tx *Tx) prepareNew() {
-	for _, query := range tx.unprepared {
-		if _, known := tx.pool.statements.Load(query); known {
-			continue
-		}
-		// A query that cannot be prepared has already failed where it ran.
-		if statement, err := tx.pool.db.PrepareContext(tx.ctx, query); err == nil {
-			tx.pool.statements.Store(query, statement)
-		}
-	}
-}
-
-// prepared finds the statement for a query. Queries are kept for good, so never put values in their text.
-func (tx *Tx) prepared(query string) *sql.Stmt {
-	if tx.store.Shared() {
-		return nil // that driver keeps its own
-	}
-	if bound := tx.statements[query]; bound != nil {
-		return bound
-	}
-	if statement, known := tx.pool.statements.Load(query); known {
-		tx.statements[query] = tx.sql.StmtContext(tx.ctx, statement.(*sql.Stmt))
-		return tx.statements[query]
-	}
-	tx.unprepared = append(tx.unprepared, query)
-	return nil
+	return &Tx{Now: s.Now(), ctx: context.WithoutCancel(ctx), sql: tx, store: s}, nil
 }
 
 func (tx *Tx) values(args []any) []any {
@@ -90,14 +54,7 @@ func (tx *Tx) values(args []any) []any {
 
 // exec runs a statement and returns how many rows it changed.
 func (tx *Tx) exec(query string, args ...any) (int64, error) {
-	args = tx.values(args)
-	var result sql.Result
-	var err error
-	if statement := tx.prepared(query); statement != nil { //nolint:sqlclosecheck // closed with the transaction
-		result, err = statement.ExecContext(tx.ctx, args...)
-	} else {
-		result, err = tx.sql.ExecContext(tx.ctx, query, args...)
-	}
+	result, err := tx.sql.ExecContext(tx.ctx, query, tx.values(args)...)
 	if err != nil {
 		return 0, err
 	}
@@ -112,14 +69,7 @@ func (tx *Tx) do(query string, args ...any) error {
 
 // list reads every row of a query. fields says where each column goes.
 func list[T any](tx *Tx, fields func(*T) []any, query string, args ...any) ([]T, error) {
-	args = tx.values(args)
-	var rows *sql.Rows
-	var err error
-	if statement := tx.prepared(query); statement != nil { //nolint:sqlclosecheck // closed with the transaction
-		rows, err = statement.QueryContext(tx.ctx, args...)
-	} else {
-		rows, err = tx.sql.QueryContext(tx.ctx, query, args...)
-	}
+	rows, err := tx.sql.QueryContext(tx.ctx, query, tx.values(args)...)
 	if err != nil {
 		return nil, err
 	}
@@ -164,10 +114,7 @@ func readOnce[T any](ctx context.Context, s *Store, queries func(*Tx) (T, error)
 	if err != nil {
 		return result, err
 	}
-	defer func() {
-		_ = tx.sql.Rollback() // nothing was written
-		tx.prepareNew()
-	}()
+	defer func() { _ = tx.sql.Rollback() }() // nothing was written
 	result, err = queries(tx)
 	if errors.Is(err, sql.ErrTxDone) && ctx.Err() != nil {
 		err = ctx.Err()

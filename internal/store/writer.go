@@ -133,7 +133,6 @@ func (s *Store) beginWrite(t turn) (*Tx, error) {
 
 // commit applies a group and ends the transaction. A change's own error stays with that change.
 func (tx *Tx) commit(group []*write) error {
-	defer tx.prepareNew()
 	defer func() { _ = tx.sql.Rollback() }() // does nothing after a commit
 
 	if len(group) == 1 {
