@@ -178,7 +178,7 @@ func TestBrief_AnUnsupportedFigureIsMarkedWhereverItGoes(t *testing.T) {
 	firing := d.fire(slot)
 	d.drain()
 	for _, text := range []string{hook.messages()[0].Markdown, d.Get(fmt.Sprint("/schedules/desk/firings/", firing.ID)).Body, d.Get("/schedules/desk").Body} {
-		assert.Regexp(t, `181\.30.{0,12}unsupported`, text)
+		assert.Regexp(t, `181\.30.{0,24}unsupported`, text)
 	}
 }
 

@@ -2,8 +2,9 @@ package web
 
 import (
 	"bytes"
-	"github.com/labstack/echo/v4"
 	"io"
+
+	"github.com/labstack/echo/v4"
 
 	"bullpen/web/api"
 	"bullpen/web/mcp"
