@@ -97,7 +97,10 @@ func (db database) checkFile(ctx context.Context) error {
 }
 
 // backUp gives the file its name only once it is whole, checked and on disk.
-func (db database) backUp(ctx context.Context, path string) error {
+func (db database) backUp(ctx context.Context, path string) error { return db.saveAs(ctx, path, true) }
+
+// saveAs can leave out the check, which is most of the time, for a file whose own copy will be checked.
+func (db database) saveAs(ctx context.Context, path string, checked bool) error {
 	if _, err := os.Lstat(path); err == nil {
 		return research.Errorf(research.FaultConflict, "%s already exists; choose another name", path)
 	}
@@ -118,12 +121,14 @@ func (db database) backUp(ctx context.Context, path string) error {
 	if err := errors.Join(err, partial.Sync(), partial.Close()); err != nil {
 		return err
 	}
-	saved, err := readFile(partial.Name())
-	if err != nil {
-		return err
-	}
-	if err := errors.Join(saved.checkFile(ctx), saved.Close()); err != nil {
-		return err
+	if checked {
+		saved, err := readFile(partial.Name())
+		if err != nil {
+			return err
+		}
+		if err := errors.Join(saved.checkFile(ctx), saved.Close()); err != nil {
+			return err
+		}
 	}
 	return os.Rename(partial.Name(), path)
 }

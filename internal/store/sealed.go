@@ -45,7 +45,7 @@ func BackUpSealed(ctx context.Context, dir, url, path string, bareSettings func(
 	defer db.Close()
 	// The first copy is made here, since the other folder may be one that is sent elsewhere as it is written.
 	return withScratchFile(dir, func(staged string) error {
-		if err := db.backUp(ctx, staged); err != nil {
+		if err := db.saveAs(ctx, staged, false); err != nil {
 			return diagnose(err)
 		}
 		err := changeFile(ctx, staged, func(tx *sql.Tx) error {
