@@ -15,8 +15,8 @@ import (
 const (
 	maxFileLines = 2_000_000
 	maxFileCells = 16_000_000
-	// maxFileBars is for one symbol: four centuries of trading days.
-	maxFileBars = 100_000
+	// maxFileBars is for one symbol.
+	maxFileBars = 1_000_000
 	// headerWithin is how many rows of titles may stand above the header.
 	headerWithin = 60
 	maxColumns   = 20_000
