@@ -25,7 +25,7 @@ var (
 )
 
 func (c secretColumn) set(ctx context.Context, tx *sql.Tx, row, value string) error {
-	_, err := tx.ExecContext(ctx, fmt.Sprintf(`UPDATE %s SET %s = $1 WHERE %s = $2`, c.Table, c.Column, c.Key), value, row)
+	_, err := tx.ExecContext(ctx, `UPDATE `+c.Table+` SET `+c.Column+` = $1 WHERE `+c.Key+` = $2`, value, row)
 	return err
 }
 
