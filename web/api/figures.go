@@ -24,7 +24,7 @@ type TaskFigure struct {
 }
 
 func figuresOf(tasks []research.Task) []TaskFigure {
-	figures := []TaskFigure{}
+	figures := make([]TaskFigure, 0, research.TallyOf(tasks...).Total())
 	for _, task := range tasks {
 		for _, f := range task.Figures {
 			figures = append(figures, TaskFigure{
