@@ -3,7 +3,8 @@ package llm
 import (
 	"net/netip"
 	"net/url"
-	"strings"
+	"path"
+	"slices"
 
 	"bullpen/internal/research"
 )
@@ -26,9 +27,9 @@ func (e *endpoint) bills() bool {
 	}
 	host := (&url.URL{Host: e.host}).Hostname()
 	if address, err := netip.ParseAddr(host); err == nil {
-		return !address.IsLoopback() && !address.IsPrivate()
+		return address.IsGlobalUnicast() && !address.IsPrivate()
 	}
-	return strings.Contains(host, ".") && !strings.HasSuffix(host, ".local") && !strings.HasSuffix(host, ".internal")
+	return !slices.Contains([]string{"", ".local", ".localhost", ".internal", ".lan", ".arpa"}, path.Ext(host))
 }
 
 // learnPrice bounds an unlisted model's price by a cost that its provider reported. Output is never

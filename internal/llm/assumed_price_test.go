@@ -14,6 +14,7 @@ func TestSpec_AssumesAPriceOnlyWhereSomebodyBills(t *testing.T) {
 		"https://api.mistral.ai/v1": true, "https://gateway.example.com/v1": true, "https://203.0.113.7/v1": true,
 		"http://localhost:1234/v1": false, "http://[::1]:1234/v1": false, "http://192.168.1.9:1234/v1": false,
 		"http://host.docker.internal:1234/v1": false, "http://gpu.example.com:11434/v1": false,
+		"http://0.0.0.0:8000/v1": false, "http://gpu.lan:8000/v1": false, "http://llm.localhost:8000/v1": false, "http://gpu.home.arpa/v1": false,
 	} {
 		model, err := NewProviders(Settings{}).ModelAt(Provider{Name: "p", BaseURL: address}, "unlisted")
 		require.NoError(t, err)
