@@ -81,8 +81,8 @@ func whatIsMissing(restored store.Restored) (text string) {
 		text = "Its provider keys, channel secrets and jobs' webhook addresses were left out, since another data folder encrypted them.\n" +
 			"Enter them again, or copy the file " + config.BackupKeyFile + " from that folder into this one and restore again.\n"
 	}
-	if !restored.Caught {
-		text += "If you revoked a named token after the backup was made, revoke it again.\n"
+	if restored.DoubtfulTokens != "" {
+		text += "If you revoked one of these tokens after the backup was made, revoke it again: " + restored.DoubtfulTokens + "\n"
 	}
 	return text
 }

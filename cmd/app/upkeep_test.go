@@ -113,6 +113,17 @@ func TestRestore_UndoesNoRevokingAndNoSpending(t *testing.T) {
 	assert.Equal(t, len(in.model.Calls()), db.count(`SELECT SUM(calls) FROM spend`))
 }
 
+func TestRestore_NamesTheTokensThatANewInstallationCannotVouchFor(t *testing.T) {
+	t.Parallel()
+	in := install(t, nil)
+	in.must("tokens", "add", "leaked")
+	in.must("backup", "saved.db")
+	require.NoError(t, os.RemoveAll(in.data()))
+	in.must("list")
+
+	assert.Regexp(t, "revoke it again: leaked", in.must("restore", "saved.db"))
+}
+
 func TestRestore_RefusesABadFileAndKeepsWhatItReplaces(t *testing.T) {
 	t.Parallel()
 	in := install(t, modeltest.Diligent)

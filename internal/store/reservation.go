@@ -69,11 +69,27 @@ func (s *Store) Reserve(ctx context.Context, hold Hold, call InFlight, dailyCap 
 	return r, nil
 }
 
+// release makes way for a call's record: it removes the reservation, or else the guess that was counted for it
+// while its owner was silent. With neither, the call is no longer open.
+func (tx *Tx) release(runID, reservation string) (open bool, err error) {
+	if freed, err := tx.exec(`DELETE FROM reservations WHERE id = $1`, reservation); freed > 0 || err != nil {
+		return true, err
+	}
+	guesses, err := list(tx, callFields, `DELETE FROM calls WHERE run_id = $1 AND guess_at = $2 RETURNING `+callColumns, runID, reservation)
+	if len(guesses) == 0 || err != nil {
+		return false, err
+	}
+	refund := guesses[0]
+	refund.Usage = research.Usage{}.Minus(refund.Usage)
+	return true, tx.addToTotals(runID, refund, -1)
+}
+
 // countInFlight records the calls of a run whose owner will not, since the provider bills them all the same.
 func (tx *Tx) countInFlight(runID string) error {
-	lost, err := list(tx, func(c *research.Call) []any { return []any{asJSON(c)} }, `DELETE FROM reservations WHERE run_id = $1 RETURNING if_lost`, runID)
+	lost, err := list(tx, func(c *research.Call) []any { return []any{asJSON(c), &c.Reservation} },
+		`DELETE FROM reservations WHERE run_id = $1 RETURNING if_lost, id`, runID)
 	for i := 0; i < len(lost) && err == nil; i++ {
-		err = tx.recordCall(runID, lost[i])
+		err = tx.insertCall(runID, lost[i], lost[i].Reservation)
 	}
 	return err
 }

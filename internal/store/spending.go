@@ -24,7 +24,7 @@ func (s *Store) SpendingSince(ctx context.Context, day string) ([]Spend, error) 
 
 // RecordTrial counts what a test of a model used. It belongs to no run.
 func (s *Store) RecordTrial(ctx context.Context, model string, calls int64, usage research.Usage) error {
-	return s.Write(ctx, func(tx *Tx) error { return tx.addSpend("", model, calls, usage) })
+	return s.Write(ctx, func(tx *Tx) error { return tx.addSpend(tx.Now, "", model, calls, usage) })
 }
 
 // RunCost is what a completed run used, and its default model.

@@ -196,7 +196,9 @@ CREATE TABLE calls (
     assumed_cost    BIGINT NOT NULL DEFAULT 0,
     elapsed_ms      BIGINT NOT NULL,
     error           TEXT NOT NULL,
-    created_at      BIGINT NOT NULL
+    created_at      BIGINT NOT NULL,
+    -- Set on a guess at a call whose owner went silent: its reservation, by which the true record replaces it.
+    guess_at        TEXT NOT NULL DEFAULT ''
 );
 CREATE INDEX calls_by_run ON calls (run_id);
 
