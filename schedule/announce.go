@@ -44,7 +44,7 @@ func Brief(job research.Job, firing research.Firing, runs []research.FiringRun, 
 		parts.Notes = append(parts.Notes, "What failed will be tried again at "+firing.RetryAt.In(zone).Format("15:04 MST")+".")
 	}
 	for _, run := range runs {
-		report := brief.Report{Symbol: run.Symbol, Text: run.Report, Compared: run.Compared, Conclusions: run.Conclusions}
+		report := brief.Report{Symbol: run.Symbol, Text: run.Report, Deleted: run.Deleted, Compared: run.Compared, Conclusions: run.Conclusions}
 		if run.Status != research.RunCompleted {
 			report.Failure = failureOf(run)
 		}

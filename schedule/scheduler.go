@@ -66,6 +66,7 @@ type Scheduler struct {
 func New(options Options) *Scheduler {
 	s := &Scheduler{Options: options, began: options.Store.Now().Truncate(time.Millisecond), woken: make(chan struct{}, 1)}
 	s.Store.FollowRuns(s.follow)
+	s.Store.FollowDeletes(s.forget)
 	s.Store.FollowApprovals(s.askForApproval)
 	s.Store.OnSignal(topicDue, func(string) { s.wakeHere() })
 	river.AddWorker(s.Store.Workers(), river.WorkFunc(s.deliver))

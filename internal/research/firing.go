@@ -52,6 +52,7 @@ type FiringRun struct {
 	// Conclusions are set once it has completed.
 	Conclusions Comparison
 	Report      string
+	Deleted     bool // after it completed, and its report and conclusions with it
 }
 
 // FiringStatus is what became of one slot of a job.

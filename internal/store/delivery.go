@@ -40,6 +40,18 @@ func (tx *Tx) RestartDeliveries(jobID string) error {
 		WHERE job_id = $1 AND status <> $4`, jobID, research.DeliveryPending, millis(tx.Now), research.DeliverySent)
 }
 
+// ReplaceBriefs gives a firing's bulletins another text. One that is partly sent starts again.
+func (tx *Tx) ReplaceBriefs(firingID int64, markdown string) error {
+	bulletins, err := list(tx, func(b *research.Bulletin) []any { return []any{asJSON(b)} }, `SELECT bulletin FROM deliveries WHERE firing_id = $1`, firingID)
+	for i := 0; i < len(bulletins) && err == nil; i++ {
+		if b := &bulletins[i]; b.Page != "" { // a request for approval has none
+			b.Markdown = markdown
+			err = tx.do(`UPDATE deliveries SET bulletin = $1, parts_sent = 0 WHERE id = $2`, asJSON(b), b.ID)
+		}
+	}
+	return err
+}
+
 // TakeOverDeliveries makes what the last server was sending due at once. Call it before the queue starts.
 // On PostgreSQL another server may be sending, so each waits out its lease.
 func (s *Store) TakeOverDeliveries(ctx context.Context) error {

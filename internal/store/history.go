@@ -110,6 +110,11 @@ func (s *Store) DeleteRun(ctx context.Context, id string) error {
 		if err := tx.countInFlight(id); err != nil {
 			return err
 		}
+		if s.forget != nil {
+			if err := s.forget(tx, id); err != nil {
+				return err
+			}
+		}
 		if err := tx.do(`DELETE FROM run_search WHERE rowid = (SELECT number FROM runs WHERE id = $1)`, id); err != nil {
 			return err
 		}

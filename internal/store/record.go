@@ -119,19 +119,10 @@ func (tx *Tx) ScoreCall(call research.RecordedCall, due time.Time) error {
 		call.Status, call.Note, asJSON(&call.Score), millis(due), call.ID)
 }
 
-// PastConclusion reads what the latest completed run on a topic concluded before a firing. It is nil if there was none.
-func (tx *Tx) PastConclusion(topic string, before int64) (*research.Conclusion, error) {
-	past, err := list(tx, func(c *research.Comparison) []any { return []any{asJSON(c)} },
-		`SELECT conclusions FROM firing_runs WHERE topic = $1 AND status = 'completed' AND firing_id < $2 ORDER BY firing_id DESC LIMIT 1`, topic, before)
-	if len(past) == 0 {
-		return nil, err
-	}
-	return &past[0].Now, nil
-}
-
-// lastConcluded reads a job's two latest ended firings that have a completed run, newest first.
+// lastConcluded reads a job's two latest ended firings that still have a report, newest first.
 func (tx *Tx) lastConcluded(jobID string) ([]FiringState, error) {
 	firings, err := list(tx, firingFields, selectFirings+`WHERE job_id = $1 AND ended_at > 0 AND announced > 1
+		AND EXISTS (SELECT 1 FROM firing_runs WHERE firing_id = firings.id AND status = 'completed' AND NOT deleted)
 		ORDER BY scheduled_at DESC, id DESC LIMIT 2`, jobID)
 	states := make([]FiringState, len(firings))
 	for i := 0; i < len(firings) && err == nil; i++ {

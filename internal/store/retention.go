@@ -57,8 +57,8 @@ const outlivedFirings = `scheduled_at < $1 AND ended_at < $1 AND retry_at = 0 AN
 	AND id <> (SELECT last_firing FROM jobs WHERE id = job_id)
 	AND (manual OR scheduled_at < (SELECT MAX(scheduled_at) FROM firings AS slots WHERE job_id = firings.job_id AND NOT manual))
 	AND NOT EXISTS (SELECT 1 FROM deliveries WHERE firing_id = firings.id AND due_at > 0)
-	AND NOT EXISTS (SELECT 1 FROM firing_runs AS own WHERE firing_id = firings.id AND status = 'completed'
-		AND NOT EXISTS (SELECT 1 FROM firing_runs WHERE topic = own.topic AND status = 'completed' AND firing_id > own.firing_id))`
+	AND NOT EXISTS (SELECT 1 FROM firing_runs AS own WHERE firing_id = firings.id AND status = 'completed' AND NOT deleted
+		AND NOT EXISTS (SELECT 1 FROM firing_runs WHERE topic = own.topic AND status = 'completed' AND NOT deleted AND firing_id > own.firing_id))`
 
 // PruneFirings removes the records of old slots, with their briefs and messages. Their runs stay.
 func (s *Store) PruneFirings(ctx context.Context, before time.Time) error {

@@ -39,6 +39,7 @@ type Store struct {
 	process *process
 	queue   *queue
 	follow  func(*Tx, research.Run) error
+	forget  func(*Tx, string) error
 	signals signals
 	relay   *relay // nil on SQLite
 

@@ -47,7 +47,7 @@ CREATE INDEX firings_working ON firings (job_id) WHERE status IN ('dispatched', 
 CREATE INDEX firings_to_retry ON firings (retry_at) WHERE retry_at > 0;
 CREATE INDEX firings_with_briefs ON firings (ended_at) WHERE announced > 1;
 
--- run_id is no foreign key: a brief outlives the runs that wrote it.
+-- run_id is no foreign key: a deleted run keeps its place in the brief, without its text.
 CREATE TABLE firing_runs (
     firing_id BIGINT NOT NULL REFERENCES firings ON DELETE CASCADE,
     position  INTEGER NOT NULL,
@@ -61,6 +61,7 @@ CREATE TABLE firing_runs (
     usage     TEXT NOT NULL,
     conclusions TEXT NOT NULL DEFAULT '{}',
     report    TEXT NOT NULL,
+    deleted   BOOLEAN NOT NULL DEFAULT FALSE,
     PRIMARY KEY (firing_id, position)
 );
 CREATE INDEX firing_runs_by_topic ON firing_runs (topic, firing_id) WHERE status = 'completed';

@@ -25,6 +25,7 @@ type Report struct {
 	Symbol      string // empty without a watchlist
 	Text        string
 	Failure     string // why there is no text
+	Deleted     bool   // it completed, and the user has removed it since
 	Compared    bool   // the team was given the previous report
 	Conclusions research.Comparison
 }
@@ -48,6 +49,7 @@ const Own = -1
 
 const (
 	changesHeading = "What changed"
+	deletedNote    = "This run was deleted."
 	slotLayout     = "Mon 2 Jan 2006 15:04 MST"
 	// maxPreviousRunes keeps a long previous report from crowding out today's work.
 	maxPreviousRunes = 20_000
@@ -79,6 +81,10 @@ func Compose(firing Firing) Brief {
 		}
 		if report.Failure != "" {
 			failures = append(failures, "- "+label+escape(report.Failure))
+			continue
+		}
+		if report.Deleted {
+			gists, changes = append(gists, named+deletedNote), append(changes, Block{label + deletedNote, Own})
 			continue
 		}
 		changed, rest := splitChanges(report.Text)

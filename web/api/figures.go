@@ -86,7 +86,7 @@ func jobVerdictOf(firings []store.FiringState) *JobVerdict {
 		Outcome: "no_calls", Items: []VerdictItem{}, Previous: jobVerdictOf(firings[1:]),
 	}
 	for _, run := range firings[0].Runs {
-		if run.Status != research.RunCompleted {
+		if run.Status != research.RunCompleted || run.Deleted {
 			continue
 		}
 		if verdict.SessionID == "" {

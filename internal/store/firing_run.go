@@ -1,0 +1,89 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"bullpen/internal/research"
+)
+
+const firingRunColumns = `firing_id, position, symbol, topic, compared, run_id, status, error, passing, usage, conclusions, deleted`
+
+func firingRunFields(r *research.FiringRun) []any {
+	return []any{&r.FiringID, &r.Position, &r.Symbol, &r.Topic, &r.Compared, &r.RunID, &r.Status, &r.Error, &r.Passing, asJSON(&r.Usage),
+		asJSON(&r.Conclusions), &r.Deleted, &r.Report}
+}
+
+// SaveFiringRun creates or replaces one of a firing's runs.
+func (tx *Tx) SaveFiringRun(r research.FiringRun) error {
+	return tx.do(`INSERT INTO firing_runs (`+firingRunColumns+`, report) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)
+		ON CONFLICT (firing_id, position) DO UPDATE SET run_id = $6, status = $7, error = $8, passing = $9, usage = $10, conclusions = $11,
+		deleted = $12, report = $13`,
+		r.FiringID, r.Position, r.Symbol, r.Topic, r.Compared, r.RunID, r.Status, r.Error, r.Passing, asJSON(&r.Usage), asJSON(&r.Conclusions), r.Deleted, r.Report)
+}
+
+// FiringRuns lists a firing's runs in the watchlist's order.
+func (tx *Tx) FiringRuns(firingID int64, withReports bool) ([]research.FiringRun, error) {
+	report := `''`
+	if withReports {
+		report = `report`
+	}
+	return list(tx, firingRunFields, `SELECT `+firingRunColumns+`, `+report+` FROM firing_runs WHERE firing_id = $1 ORDER BY position`, firingID)
+}
+
+// FiringRunOf finds a run's place in a firing, if it has one.
+func (tx *Tx) FiringRunOf(runID string) (place research.FiringRun, found bool, err error) {
+	places, err := list(tx, firingRunFields, `SELECT `+firingRunColumns+`, report FROM firing_runs WHERE run_id = $1`, runID)
+	if len(places) == 0 {
+		return place, false, err
+	}
+	return places[0], true, nil
+}
+
+// PastReport is what an earlier firing found.
+type PastReport struct {
+	Text string
+	Slot time.Time
+}
+
+// PastReport reads the latest completed report on a topic. Its Text is empty if there is none.
+func (s *Store) PastReport(ctx context.Context, topic string) (PastReport, error) {
+	return read(ctx, s, func(tx *Tx) (PastReport, error) {
+		reports, err := list(tx, func(r *PastReport) []any { return []any{&r.Text, intoTime(&r.Slot)} },
+			`SELECT report, scheduled_at FROM firing_runs JOIN firings ON firings.id = firing_id
+			WHERE topic = $1 AND firing_runs.status = 'completed' AND NOT deleted ORDER BY firing_id DESC LIMIT 1`, topic)
+		if len(reports) == 0 {
+			return PastReport{}, err
+		}
+		return reports[0], nil
+	})
+}
+
+// PastConclusion reads what the latest completed run on a topic concluded before a firing. It is nil if there was none.
+// The reasons are left out, so that no copy of them outlives that run.
+func (tx *Tx) PastConclusion(topic string, before int64) (*research.Conclusion, error) {
+	past, err := list(tx, func(c *research.Comparison) []any { return []any{asJSON(c)} },
+		`SELECT conclusions FROM firing_runs WHERE topic = $1 AND status = 'completed' AND NOT deleted AND firing_id < $2 ORDER BY firing_id DESC LIMIT 1`, topic, before)
+	if len(past) == 0 {
+		return nil, err
+	}
+	for i := range past[0].Now.Verdicts {
+		verdict := &past[0].Now.Verdicts[i]
+		verdict.Reason, verdict.Unsupported = "", nil
+	}
+	return &past[0].Now, nil
+}
+
+// FollowRuns has follow called inside the transaction whenever a run changes status, and when
+// one is created to resume another. Call it before any run can move.
+func (s *Store) FollowRuns(follow func(*Tx, research.Run) error) { s.follow = follow }
+
+func (tx *Tx) followRun(run research.Run) error {
+	if tx.store.follow == nil {
+		return nil
+	}
+	return tx.store.follow(tx, run)
+}
+
+// FollowDeletes has forget called in the transaction that deletes a run.
+func (s *Store) FollowDeletes(forget func(tx *Tx, runID string) error) { s.forget = forget }
