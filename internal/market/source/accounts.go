@@ -46,6 +46,19 @@ type accounts struct {
 	facts          map[string][]fact
 }
 
+// dropMisdated removes the facts whose dates cannot be true, such as one filed before its period ended.
+func (a accounts) dropMisdated(latest string) {
+	misdated := func(f fact) bool {
+		filed := cmp.Or(f.filed, latest)
+		return !isDay(f.end) || !isDay(cmp.Or(f.start, f.end)) || !isDay(filed) || f.end > min(filed, latest)
+	}
+	for item, facts := range a.facts {
+		if a.facts[item] = slices.DeleteFunc(facts, misdated); len(a.facts[item]) == 0 {
+			delete(a.facts, item)
+		}
+	}
+}
+
 // values are the line items of one period.
 type values map[string]float64
 

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/segmentio/encoding/json"
 
@@ -36,6 +35,7 @@ func (c *Client) accountsOf(ctx context.Context, symbol market.Symbol, asOf stri
 	fetchers := map[ID]func(context.Context, market.Symbol) (accounts, error){SEC: c.secAccounts, Eastmoney: c.eastmoneyAccounts, Yahoo: c.yahooAccounts}
 	return firstOf(ctx, ids, func(id ID) (accounts, error) {
 		a, err := fetchers[id](ctx, symbol)
+		a.dropMisdated(c.LatestDay(""))
 		if a.source = id; err == nil && len(a.facts) == 0 {
 			err = noData("%s has no statements for %s", c.name(id), symbol)
 		}
@@ -195,7 +195,7 @@ func (a *accounts) addYahooRows(item lineItem, sent json.RawMessage, days int) e
 		if a.currency == "" {
 			a.currency = row.CurrencyCode
 		}
-		if !row.ReportedValue.known || len(row.AsOfDate) != len(time.DateOnly) || row.CurrencyCode != "" && row.CurrencyCode != a.currency {
+		if !row.ReportedValue.known || row.CurrencyCode != "" && row.CurrencyCode != a.currency {
 			continue
 		}
 		f := fact{span: span{end: row.AsOfDate}, value: row.ReportedValue.value}

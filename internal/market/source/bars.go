@@ -33,6 +33,15 @@ type BarsQuery struct {
 
 func (q BarsQuery) intraday() bool { return q.Interval != market.Daily }
 
+// canDate reports whether a text is the date of a bar of the query's interval.
+func (q BarsQuery) canDate(text string) bool {
+	if !q.intraday() {
+		return isDay(text)
+	}
+	_, err := time.Parse(minuteLayout, text)
+	return err == nil
+}
+
 // Bars gives at least one finished bar, or an error. Volume is never in lots.
 func (c *Client) Bars(ctx context.Context, q BarsQuery) (market.Series, error) {
 	if q.To = min(q.To, c.LatestDay(q.AsOf)); q.From > q.To {
@@ -156,7 +165,7 @@ func (c *Client) isTrading(symbol market.Symbol, date string) bool {
 // collect adds a source's bar. One that is empty or unfinished becomes a note, if the query may know of its day.
 func collect(series *market.Series, q BarsQuery, bar market.Bar, unfinished bool) {
 	switch {
-	case len(bar.Date) < len(time.DateOnly) || bar.Day() < q.From || bar.Day() > q.To:
+	case !q.canDate(bar.Date) || bar.Day() < q.From || bar.Day() > q.To:
 	case math.IsNaN(bar.Close) || bar.Close == 0:
 		const most = 5
 		if !q.intraday() && len(series.Notes) < most {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"strings"
 
@@ -49,6 +50,9 @@ func (c *Client) eastmoneyBars(ctx context.Context, q BarsQuery) (market.Series,
 func (c *Client) collectChinese(series *market.Series, q BarsQuery, row []string) error {
 	if len(row) < 6 {
 		return errors.New("a bar has too few values")
+	}
+	if !q.canDate(row[0]) {
+		return fmt.Errorf("a bar is dated %.30q", row[0])
 	}
 	collect(series, q, market.Bar{
 		Date: row[0], Open: market.Float(row[1]), Close: market.Float(row[2]), High: market.Float(row[3]), Low: market.Float(row[4]),

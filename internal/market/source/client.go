@@ -76,6 +76,8 @@ type Options struct {
 	Impatient bool
 	// MayDial replaces IsPublic for pages, so that a test can read from its own server.
 	MayDial func(netip.AddrPort) bool
+	// Transport replaces the network between the client and its sources, for tests.
+	Transport http.RoundTripper
 }
 
 // Client reaches every source. It is safe for concurrent use, and does nothing until it is asked.
@@ -86,6 +88,8 @@ type Client struct {
 	pages   *http.Client
 	cache   *cache
 	flights singleflight.Group
+	// filingTurns holds a place for each reply of the SEC's that is being read.
+	filingTurns chan struct{}
 	// alive outlasts any one asker, since others may be waiting for the same fetch.
 	alive context.Context
 	stop  context.CancelFunc
@@ -99,11 +103,14 @@ func New(options Options) *Client {
 	if options.Now == nil {
 		options.Now = time.Now
 	}
+	if options.Transport == nil {
+		options.Transport = http.DefaultTransport.(*http.Transport).Clone()
+	}
 	options.UserAgent = cmp.Or(options.UserAgent, "Mozilla/5.0 (compatible; Bullpen)")
 	jar, _ := cookiejar.New(nil) // never fails
 	c := &Client{
-		options: options, gates: map[ID]*gate{}, cache: &cache{}, pages: guardedClient(options.MayDial),
-		http: &http.Client{Jar: jar, Timeout: requestPatience, Transport: http.DefaultTransport.(*http.Transport).Clone()},
+		options: options, gates: map[ID]*gate{}, cache: &cache{}, pages: guardedClient(options.MayDial), filingTurns: make(chan struct{}, filingsAtOnce),
+		http: &http.Client{Jar: jar, Timeout: requestPatience, Transport: options.Transport},
 	}
 	c.alive, c.stop = context.WithCancel(context.Background())
 	for _, service := range Services {
@@ -144,6 +151,12 @@ func utcMinute(at time.Time) string { return at.UTC().Format(minuteLayout) + " U
 func midnight(date string) time.Time {
 	day, _ := time.Parse(time.DateOnly, date)
 	return day
+}
+
+// isDay guards the comparisons of dates, which are made on their text.
+func isDay(text string) bool {
+	_, err := time.Parse(time.DateOnly, text)
+	return err == nil
 }
 
 const minuteLayout = "2006-01-02 15:04"

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/url"
 	"slices"
@@ -21,7 +22,9 @@ import (
 
 const (
 	requestPatience = 30 * time.Second
-	maxReplyBytes   = 64 << 20
+	maxReplyBytes   = 8 << 20
+	maxFilingBytes  = 64 << 20 // only the SEC sends so much, and its replies take turns
+	filingsAtOnce   = 2
 	maxTries        = 3
 	firstPause      = 500 * time.Millisecond
 	longestPause    = 5 * time.Second // a source that asks for more is left alone instead
@@ -46,6 +49,14 @@ type request struct {
 // fetch makes a request and reads its reply. Many sources fail with status 200, so an error from
 // read that is not ErrNoData counts against the source, and the reply is not kept.
 func fetch[T any](ctx context.Context, c *Client, r request, read func([]byte) (T, error)) (value T, err error) {
+	if r.source == SEC {
+		select {
+		case c.filingTurns <- struct{}{}:
+			defer func() { <-c.filingTurns }()
+		case <-ctx.Done():
+			return value, ctx.Err()
+		}
+	}
 	body, err := c.download(ctx, r)
 	if err != nil {
 		return value, err
@@ -132,6 +143,8 @@ func (c *Client) persist(r request) ([]byte, error) {
 			return reply.body, nil
 		case reply.status == http.StatusNotFound:
 			return nil, noData("%s has nothing under that name", g.Name)
+		case errors.Is(err, errTooLarge):
+			return nil, unavailable("%s answered, but %v", g.Name, err)
 		case err == nil && reply.status < 500 && !limited:
 			return nil, refusal(g.Service, reply.status)
 		}
@@ -182,14 +195,20 @@ func (c *Client) send(r request, address *url.URL) (reply, error) {
 	}
 	defer response.Body.Close()
 	seconds, _ := strconv.ParseInt(response.Header.Get("Retry-After"), 10, 32)
-	body, err := readAtMost(response.Body, maxReplyBytes)
+	limit := maxReplyBytes
+	if r.source == SEC {
+		limit = maxFilingBytes
+	}
+	body, err := readAtMost(response.Body, limit)
 	return reply{response.StatusCode, body, time.Duration(seconds) * time.Second}, err
 }
+
+var errTooLarge = errors.New("the reply is larger than the limit")
 
 func readAtMost(reader io.Reader, limit int) ([]byte, error) {
 	body, err := io.ReadAll(io.LimitReader(reader, int64(limit)+1))
 	if len(body) > limit {
-		return nil, fmt.Errorf("the reply is larger than %d MiB", limit>>20)
+		return nil, fmt.Errorf("%w of %d MiB", errTooLarge, limit>>20)
 	}
 	return body, err
 }
@@ -207,12 +226,15 @@ func refusal(service Service, status int) *failure {
 }
 
 func isTimeout(err error) bool {
-	failed, ok := errors.AsType[*url.Error](err)
+	failed, ok := errors.AsType[net.Error](err)
 	return ok && failed.Timeout()
 }
 
 // networkCause leaves out the request's address, which may hold a crumb or a key.
 func networkCause(err error) string {
+	if isTimeout(err) {
+		return fmt.Sprintf("it timed out; a whole reply may take %s", requestPatience)
+	}
 	if failed, ok := errors.AsType[*url.Error](err); ok {
 		err = failed.Err
 	}

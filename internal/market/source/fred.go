@@ -89,7 +89,12 @@ func (c *Client) Macro(ctx context.Context, q MacroQuery) (market.Table, error) 
 		if !strings.EqualFold(rows[0][1], column) {
 			return table, noData("FRED sent %.40s in place of %s; in a past-dated run, only values as then published will do", rows[0][1], column)
 		}
-		for _, row := range slices.Backward(rows[1:]) {
+		rows = rows[1:]
+		slices.SortFunc(rows, func(a, b []string) int { return strings.Compare(b[0], a[0]) })
+		for i, row := range rows {
+			if !isDay(row[0]) || i > 0 && row[0] == rows[i-1][0] {
+				return table, fmt.Errorf("the date %.30q is wrong or repeated", row[0])
+			}
 			if value := market.Float(row[1]); !math.IsNaN(value) && row[0] >= q.From && row[0] <= q.To {
 				table.Row(row[0], market.Number(value))
 			}

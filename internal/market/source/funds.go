@@ -95,7 +95,7 @@ func (c *Client) secFund(ctx context.Context, q FundQuery) (market.Table, error)
 	}
 	for _, entry := range feed.Entries {
 		// An amendment may be of a period long past.
-		if entry.Form != "NPORT-P" || entry.Filed > c.LatestDay(q.AsOf) || !strings.HasPrefix(entry.Index, secArchive) {
+		if entry.Form != "NPORT-P" || !isDay(entry.Filed) || entry.Filed > c.LatestDay(q.AsOf) || !strings.HasPrefix(entry.Index, secArchive) {
 			continue
 		}
 		report, err := fetchXML[fundReport](ctx, c, entry.Index[:strings.LastIndexByte(entry.Index, '/')]+"/primary_doc.xml")

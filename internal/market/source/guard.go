@@ -2,6 +2,7 @@ package source
 
 import (
 	"errors"
+	"fmt"
 	"net"
 	"net/http"
 	"net/netip"
@@ -53,7 +54,7 @@ func guardedClient(mayDial func(netip.AddrPort) bool) *http.Client {
 		Transport: &http.Transport{DialContext: dialer.DialContext, DisableKeepAlives: true, ForceAttemptHTTP2: true, MaxResponseHeaderBytes: 256 << 10},
 		CheckRedirect: func(_ *http.Request, before []*http.Request) error {
 			if len(before) > maxRedirects {
-				return errors.New("it redirects too many times")
+				return fmt.Errorf("it redirects more than %d times", maxRedirects)
 			}
 			return nil
 		},

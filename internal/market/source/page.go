@@ -103,5 +103,8 @@ func (c *Client) downloadPage(ctx context.Context, target *url.URL) (body []byte
 		return nil, "", nil, refusal(Service{Name: "the site"}, status)
 	}
 	body, err = readAtMost(response.Body, maxPageBytes)
+	if err != nil && !errors.Is(err, errTooLarge) {
+		err = unavailable("the site's reply broke off (%s)", networkCause(err))
+	}
 	return body, response.Header.Get("Content-Type"), response.Request.URL, err
 }

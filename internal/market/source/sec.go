@@ -98,7 +98,7 @@ func (list secFilings) matching(search filingSearch) (found []filing) {
 			}
 			return ""
 		}
-		if filed := cell(list.FilingDate); filed != "" && filed >= search.from && filed <= search.to && search.wanted(form) {
+		if filed := cell(list.FilingDate); isDay(filed) && filed >= search.from && filed <= search.to && search.wanted(form) {
 			found = append(found, filing{
 				form: form, filed: filed, period: cell(list.ReportDate), items: cell(list.Items), document: cell(list.PrimaryDocument),
 				folder: secArchive + strconv.Itoa(search.cik) + "/" + strings.ReplaceAll(cell(list.AccessionNumber), "-", "") + "/",

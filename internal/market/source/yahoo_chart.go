@@ -3,6 +3,7 @@ package source
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"math"
 	"net/http"
@@ -107,6 +108,9 @@ func (chart yahooChart) series(q BarsQuery, now time.Time) (market.Series, error
 		}, unfinished)
 	}
 	chart.applyEvents(&series, q, zone)
+	if slices.ContainsFunc(series.Bars, func(bar market.Bar) bool { return bar.Close == 0 || math.IsInf(bar.Close, 0) || math.IsNaN(bar.Close) }) {
+		return market.Series{}, errors.New("a close or a split is out of range")
+	}
 	return series, nil
 }
 

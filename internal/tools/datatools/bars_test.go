@@ -3,11 +3,15 @@ package datatools_test
 import (
 	"context"
 	"fmt"
+	"io"
+	"net/http"
+	"os"
 	"regexp"
 	"strconv"
 	"strings"
 	"sync"
 	"testing"
+	"testing/iotest"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -51,6 +55,7 @@ func TestBars_FailuresSayWhichKindTheyAre(t *testing.T) {
 		"unknown symbol":      {"yahoo chart", `404 {"chart":{"result":null}}`, "NOPE", "no data: "},
 		"outage page":         {"yahoo chart", "<html>Will be right back</html>", "AAPL", "source unavailable: Yahoo sent a reply that cannot be read"},
 		"cut off":             {"yahoo chart", `{"chart":{"result":[{"meta"`, "AAPL", "source unavailable: "},
+		"no such day":         {"eastmoney kline", strings.Replace(moutaiInLots, "09-29", "09-2x", 1), "600519", `source unavailable: Eastmoney sent a reply that cannot be read (a bar is dated "2026-09-2x")`},
 		"null data":           {"eastmoney kline", `{"data":null}`, "600519", "no data: "},
 		"Tencent's list":      {"tencent fqkline", `{"code":0,"msg":"param error","data":[]}`, "600519", "no data: "},
 		"unknown pair":        {"okx candles", `{"code":"51001","data":[]}`, "NOPE-USDT", "no data: OKX does not list"},
@@ -64,6 +69,26 @@ func TestBars_FailuresSayWhichKindTheyAre(t *testing.T) {
 			holds(t, newDesk(t, replies{c.key: c.reply}).failure("get_market_data", barsOf(c.code, "2026-09-01", "2026-09-30")), c.want)
 		})
 	}
+}
+
+func TestBars_AnOversizedReplyIsFetchedOnceAndCostsNoOtherSymbol(t *testing.T) {
+	sound := yahooChart("", "2026-09-29 40")
+	d := newDesk(t, replies{"yahoo chart": sound, "yahoo chart/BIG": sound + strings.Repeat(" ", 8<<20)})
+	holds(t, d.failure("get_market_data", barsOf("BIG", "2026-09-01", today)), "source unavailable: Yahoo answered, but the reply is larger than the limit of 8 MiB")
+	assert.Equal(t, 1, d.count("chart"))
+	holds(t, d.bars("AAPL", "2026-09-01", today), "last close: 40")
+}
+
+func TestBars_AReplyThatStallsMidwayIsNotTriedAgain(t *testing.T) {
+	tries := 0
+	d := newDesk(t, replies{"yahoo chart": ""}, func(o *source.Options) {
+		o.Transport = transport(func(*http.Request) (*http.Response, error) {
+			tries++
+			return &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(iotest.ErrReader(os.ErrDeadlineExceeded))}, nil
+		})
+	})
+	holds(t, d.failure("get_market_data", barsOf("AAPL", "2026-09-01", today)), "source unavailable", "a whole reply may take 30s")
+	assert.Equal(t, 1, tries)
 }
 
 func TestBars_AReplyIsCachedUnlessItIsBad(t *testing.T) {
@@ -94,6 +119,8 @@ func TestBars_APastRunSeesThePricesOfItsDay(t *testing.T) {
 	holds(t, text, "last close: 102 on 2024-11-01", "\n2024-11-01,102,102,102,102,250\n", "bars stop at the run's as-of date")
 	assert.NotRegexp(t, `2024-11-0[45]|split 4`, text)
 	holds(t, d.failure("get_market_data", barsOf("AAPL", "2024-11-02", "2024-12-01")), "no data: the period starts on 2024-11-02")
+	d.set("yahoo chart/ODD", yahooChart(strings.Replace(split, ":4,", ":4e300,", 1), "2024-10-31 25"))
+	holds(t, d.failure("get_market_data", barsOf("ODD", "2024-10-01", today)), "a close or a split is out of range")
 }
 
 func TestBars_LongChineseHistoryIsNeverAdjustedBySubtraction(t *testing.T) {

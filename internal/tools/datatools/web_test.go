@@ -68,6 +68,14 @@ func TestMacro_ARevisedSeriesComesAsItWasPublished(t *testing.T) {
 	holds(t, d.failure("get_macro_series", `{"series_id":"NOPE"}`), "no data")
 }
 
+func TestMacro_DatesAreCheckedAndSorted(t *testing.T) {
+	const series = `{"series_id":"DGS10"}`
+	holds(t, newDesk(t, replies{"fred graph": "DATE,DGS10\n2026-09-02,4.2\n2026-09-01,4.1\n"}).call("get_macro_series", series), "last value: 4.2 on 2026-09-02")
+	for _, date := range []string{"2026-02-30", "2026-09-02"} {
+		holds(t, newDesk(t, replies{"fred graph": "DATE,DGS10\n2026-09-02,4.2\n" + date + ",4.1\n"}).failure("get_macro_series", series), "source unavailable", date)
+	}
+}
+
 func TestOrderBooks(t *testing.T) {
 	quote, err := simplifiedchinese.GBK.NewEncoder().String(`v_sh600519="1~贵州皛台~600519~1400~1399~0~0~0~0~1399.5~2~1399~1~0~0~0~0~0~0~1400.5~3~0~0~0~0~0~0~0~0~~20261001143000~";`)
 	require.NoError(t, err)
@@ -154,8 +162,8 @@ func TestReadURL_ReadsPagesWithinBounds(t *testing.T) {
 		}
 	})
 	assert.Equal(t, "## Page: Results\npublished: 2024-10-30\n\nRevenue was 94.9 billion.", d.call("read_url", read(address+"/dated")))
-	holds(t, d.failure("read_url", read(address+"/endless")), "larger than 32 MiB")
-	holds(t, d.failure("read_url", read(address+"/loop")), "redirects too many times")
+	holds(t, d.failure("read_url", read(address+"/endless")), "larger than the limit of 32 MiB")
+	holds(t, d.failure("read_url", read(address+"/loop")), "redirects more than 5 times")
 	holds(t, d.failure("read_url", read(address+"/gone")), "no data")
 
 	d.asOf("2024-11-01").call("read_url", read(address+"/dated"))
