@@ -99,6 +99,8 @@ func (s Sender) redact(err error, to research.Destination) *Error {
 	failure := Error{Message: err.Error()}
 	if known, ok := errors.AsType[*Error](err); ok {
 		failure = *known
+	} else if errors.Is(err, context.DeadlineExceeded) {
+		failure.Message = fmt.Sprintf("no answer came within %s", Timeout)
 	} else if request, ok := errors.AsType[*url.Error](err); ok {
 		failure.Message = request.Err.Error()
 	}

@@ -1,6 +1,7 @@
 package channel_test
 
 import (
+	"context"
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/base64"
@@ -249,4 +250,12 @@ func TestCheck_SaysWhatATargetShouldBe(t *testing.T) {
 	} {
 		assert.ErrorContains(t, channel.Check(to), want)
 	}
+}
+
+func TestSend_ATimeoutNamesItsLimitAndIsTriedAgain(t *testing.T) {
+	rec := newReceiver(t, accept)
+	ctx, cancel := context.WithTimeout(t.Context(), 0)
+	defer cancel()
+	_, err := rec.sender.Send(ctx, rec.to(research.ChannelWebhook), bulletin("Text"), 0)
+	assert.Equal(t, &channel.Error{Message: "webhook: no answer came within 30s"}, err)
 }

@@ -186,5 +186,10 @@ func (w withHeaders) RoundTrip(request *http.Request) (*http.Response, error) {
 			request.Header.Set(name, value)
 		}
 	}
-	return http.DefaultTransport.RoundTrip(request)
+	response, err := http.DefaultTransport.RoundTrip(request)
+	// The SDK bounds each event of a stream, but reads any other reply whole.
+	if err == nil && (response.StatusCode >= http.StatusMultipleChoices || !strings.HasPrefix(response.Header.Get("Content-Type"), "text/event-stream")) {
+		response.Body = http.MaxBytesReader(nil, response.Body, maxResultBytes)
+	}
+	return response, err
 }

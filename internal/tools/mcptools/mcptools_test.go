@@ -43,6 +43,7 @@ func TestMain(m *testing.M) {
 
 func newServer() *mcp.Server {
 	server := mcp.NewServer(&mcp.Implementation{Name: "desk", Version: "1"}, nil)
+	offer(server, "everything", func(string) (string, error) { return strings.Repeat("x", 17<<20), nil })
 	offer(server, "get-rating", func(symbol string) (string, error) {
 		if symbol == "" {
 			return "", errors.New("which symbol?")
@@ -99,6 +100,21 @@ func TestStdio_ADeadServerFailsItsCallAndIsStartedAgain(t *testing.T) {
 	require.NoError(t, err)
 	assert.Contains(t, environment, asServer)
 	assert.NotContains(t, environment, "key-of-the-model")
+}
+
+func TestAnOversizedResultIsRefusedOnEveryTransport(t *testing.T) {
+	overHTTP := func(plainJSON bool) string {
+		web := httptest.NewServer(mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return newServer() }, &mcp.StreamableHTTPOptions{JSONResponse: plainJSON}))
+		t.Cleanup(web.Close)
+		return `"desk":{"url":"` + web.URL + `"}`
+	}
+	for _, server := range []string{ownProgram(), overHTTP(true), overHTTP(false)} {
+		box := connect(t, server, false, "mcp_desk_everything", "mcp_desk_get_rating").Tools
+		_, err := box["mcp_desk_everything"].Run(t.Context(), tools.Env{}, `{}`)
+		require.EqualError(t, err, "the result is larger than 16 MiB; ask for less", server)
+		_, err = box["mcp_desk_get_rating"].Run(t.Context(), tools.Env{}, `{"symbol":"ACME"}`)
+		require.NoError(t, err, server)
+	}
 }
 
 func TestADestructiveToolIsRefused(t *testing.T) {

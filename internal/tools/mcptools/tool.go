@@ -14,6 +14,7 @@ import (
 
 	"bullpen/internal/excerpt"
 	"bullpen/internal/llm"
+	"bullpen/internal/plaintext"
 	"bullpen/internal/tools"
 )
 
@@ -22,6 +23,8 @@ const (
 	maxDescriptionBytes   = 2000
 	maxResultBytes        = 16 << 20
 )
+
+var errResultTooLarge = fmt.Errorf("the result is larger than %d MiB; ask for less", maxResultBytes>>20)
 
 func (l *link) adapt(name string, tool *mcp.Tool) tools.Tool {
 	described := llm.Tool{Name: name, Description: excerpt.Brief(tool.Description, maxDescriptionBytes), Parameters: parameters(tool)}
@@ -77,6 +80,10 @@ func (l *link) call(ctx context.Context, tool, arguments string) (string, error)
 		return "", fmt.Errorf("the MCP server %s refused the call: %w", l.Name, err)
 	}
 	l.forget(session)
+	// The SDK passes on only the words of these, one for each transport.
+	if plaintext.Mentions(err.Error(), "body too large", "SSE event exceeded", "maximum line length") {
+		return "", errResultTooLarge
+	}
 	return "", fmt.Errorf("source unavailable: the MCP server %s: %w", l.Name, err)
 }
 
@@ -107,7 +114,7 @@ func textOf(result *mcp.CallToolResult) (string, error) {
 	case strings.TrimSpace(text) == "":
 		return "", errors.New("no data: the tool returned nothing")
 	case len(text) > maxResultBytes:
-		return "", fmt.Errorf("the result is larger than %d MiB; ask for less", maxResultBytes>>20)
+		return "", errResultTooLarge
 	}
 	return strings.ReplaceAll(text, "\x00", ""), nil
 }

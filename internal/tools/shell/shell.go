@@ -66,7 +66,7 @@ func New(ctx context.Context, limits Limits, dataDir string) (tools.Tool, error)
 	description := fmt.Sprintf("Run a bash command in a folder that holds your files, with no network, for at most %s. Files that it writes there are kept; deleting one has no effect. Its output is not evidence.", limits.Time)
 	return tools.New("bash", tools.Writing, description, func(ctx context.Context, env tools.Env, args arguments) (tools.Result, error) {
 		if len(args.Command) > maxCommandBytes || strings.ContainsRune(args.Command, 0) {
-			return tools.Result{}, errors.New("the command is too long or is not text; write it to a file and run that")
+			return tools.Result{}, fmt.Errorf("a command is text of at most %d bytes; write it to a file and run that", maxCommandBytes)
 		}
 		select {
 		case turns <- struct{}{}:
