@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/gofrs/flock"
 )
@@ -45,7 +46,7 @@ func (p *process) others() (bool, error) {
 	return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() != p.id && p.alive(e.Name()) }), err
 }
 
-// alive reports whether a process that has owned a run still holds its lock, and tidies up if not.
+// alive reports whether a process holds its lock, and tidies up if not.
 func (p *process) alive(id string) bool {
 	if id == p.id || p.lock == nil {
 		return true
@@ -57,6 +58,9 @@ func (p *process) alive(id string) bool {
 		return true
 	}
 	_ = other.Unlock()
-	_ = os.Remove(other.Path())
+	// A new file may be that of a process that is about to lock it, and would pass for dead ever after.
+	if info, err := os.Stat(other.Path()); err == nil && time.Since(info.ModTime()) > time.Minute {
+		_ = os.Remove(other.Path())
+	}
 	return false
 }
