@@ -103,8 +103,10 @@ func TestRestore_UndoesNoRevokingAndNoSpending(t *testing.T) {
 	in.must("tokens", "add", "leaked")
 	in.finishRun()
 	in.must("backup", "saved.db")
+	server := in.serve()
 	in.must("tokens", "revoke", "leaked")
 	in.finishRun()
+	server.kill() // both are still in the write-ahead log
 
 	assert.NotContains(t, in.must("restore", "saved.db"), "revoke it again")
 	db := in.database()

@@ -64,7 +64,7 @@ func TestQueries_PostgresAcceptsEveryOne(t *testing.T) {
 	queries := constantQueries(t)
 	require.Greater(t, len(queries), 100)
 	for position, query := range queries {
-		if onBackupFile := strings.HasPrefix(position, "sealed.go"); !onBackupFile && !strings.Contains(query, "pragma_") {
+		if onBackupFile := strings.HasPrefix(position, "sealed.go") || strings.HasPrefix(position, "restore.go"); !onBackupFile && !strings.Contains(query, "pragma_") {
 			_, err := conn.Prepare(t.Context(), "", query)
 			assert.NoError(t, err, position)
 		}
