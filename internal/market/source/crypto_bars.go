@@ -115,11 +115,14 @@ func (c *Client) binanceBars(ctx context.Context, q BarsQuery) (market.Series, e
 	for range maxPages {
 		rows, err := binanceGet(ctx, c, q.Symbol, address(binanceHost+"/api/v3/klines", "symbol", binanceSymbol(q.Symbol), "interval", intervalCodes[q.Interval].binance,
 			"startTime", strconv.FormatInt(start, 10), "endTime", strconv.FormatInt(end, 10), "limit", strconv.Itoa(pageSize)), keepDaily, checkRows)
+		if err != nil {
+			return series, err
+		}
 		for _, row := range rows {
 			collect(&series, q, cryptoBar(q, row), int64(row[6].value) > c.options.Now().UnixMilli())
 		}
 		if len(rows) < pageSize {
-			return series, err
+			return series, nil
 		}
 		start = int64(rows[len(rows)-1][0].value) + 1
 	}
