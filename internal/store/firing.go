@@ -116,6 +116,19 @@ func (s *Store) Firings(ctx context.Context, jobID string, before int64, limit i
 	})
 }
 
+// lastConcluded reads a job's two latest ended firings that still have a report, newest first.
+func (tx *Tx) lastConcluded(jobID string) ([]FiringState, error) {
+	firings, err := list(tx, firingFields, selectFirings+`WHERE job_id = $1 AND ended_at > 0 AND announced > 1
+		AND EXISTS (SELECT 1 FROM firing_runs WHERE firing_id = firings.id AND status = 'completed' AND NOT deleted)
+		ORDER BY scheduled_at DESC, id DESC LIMIT 2`, jobID)
+	states := make([]FiringState, len(firings))
+	for i := 0; i < len(firings) && err == nil; i++ {
+		states[i].Firing = firings[i]
+		states[i].Runs, err = tx.FiringRuns(firings[i].ID, false)
+	}
+	return states, err
+}
+
 // JobBrief is a firing that has at least one report, with its job.
 type JobBrief struct {
 	Job    research.Job

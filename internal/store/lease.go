@@ -6,7 +6,6 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/riverqueue/river"
@@ -129,12 +128,8 @@ func (tx *Tx) renew(runIDs []any) error {
 	for batch := range slices.Chunk(runIDs, leaseBatch) {
 		c := &conditions{}
 		expiry := c.parameter(millis(tx.Now.Add(LeaseLength)))
-		// A short batch repeats its last id, so that there is one statement to prepare.
-		places := make([]string, leaseBatch)
-		for i := range places {
-			places[i] = c.parameter(batch[min(i, len(batch)-1)])
-		}
-		if err := tx.do(`UPDATE leases SET expires_at = `+expiry+` WHERE run_id IN (`+strings.Join(places, ", ")+`)`, c.args...); err != nil {
+		ids := listOf(c, batch, leaseBatch)
+		if err := tx.do(`UPDATE leases SET expires_at = `+expiry+` WHERE run_id IN `+ids, c.args...); err != nil {
 			return err
 		}
 	}

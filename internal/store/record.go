@@ -4,7 +4,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"bullpen/internal/research"
@@ -74,13 +73,11 @@ func (s *Store) RecordedCalls(ctx context.Context, ids []int64) ([]research.Reco
 }
 
 func (tx *Tx) callsByID(ids []int64) (calls []research.RecordedCall, err error) {
-	const batch = 50 // always so many, since each form of a query is kept
+	const batch = 50
 	for some := range slices.Chunk(ids, batch) {
-		c, parameters := &conditions{}, make([]string, batch)
-		for i := range parameters {
-			parameters[i] = c.parameter(some[min(i, len(some)-1)])
-		}
-		found, err := list(tx, recordedCallFields, selectCalls+`WHERE c.id IN (`+strings.Join(parameters, ", ")+`) ORDER BY c.id DESC`, c.args...)
+		c := &conditions{}
+		wanted := listOf(c, some, batch)
+		found, err := list(tx, recordedCallFields, selectCalls+`WHERE c.id IN `+wanted+` ORDER BY c.id DESC`, c.args...)
 		if err != nil {
 			return nil, err
 		}
@@ -117,19 +114,6 @@ func (s *Store) DueCalls(ctx context.Context, by time.Time) ([]research.Recorded
 func (tx *Tx) ScoreCall(call research.RecordedCall, due time.Time) error {
 	return tx.do(`UPDATE recorded_calls SET status = $1, note = $2, score = $3, due_at = $4 WHERE id = $5 AND status = 'open'`,
 		call.Status, call.Note, asJSON(&call.Score), millis(due), call.ID)
-}
-
-// lastConcluded reads a job's two latest ended firings that still have a report, newest first.
-func (tx *Tx) lastConcluded(jobID string) ([]FiringState, error) {
-	firings, err := list(tx, firingFields, selectFirings+`WHERE job_id = $1 AND ended_at > 0 AND announced > 1
-		AND EXISTS (SELECT 1 FROM firing_runs WHERE firing_id = firings.id AND status = 'completed' AND NOT deleted)
-		ORDER BY scheduled_at DESC, id DESC LIMIT 2`, jobID)
-	states := make([]FiringState, len(firings))
-	for i := 0; i < len(firings) && err == nil; i++ {
-		states[i].Firing = firings[i]
-		states[i].Runs, err = tx.FiringRuns(firings[i].ID, false)
-	}
-	return states, err
 }
 
 // ReplayableRuns lists a team's latest completed runs that were neither rehearsals nor replays.

@@ -2,8 +2,6 @@ package store
 
 import (
 	"context"
-	"fmt"
-	"strings"
 	"time"
 
 	"bullpen/internal/research"
@@ -89,31 +87,6 @@ type RunFilter struct {
 	From   time.Time // created at or after
 	Until  time.Time // created before
 	Limit  int
-}
-
-// conditions builds a WHERE clause from fixed fragments.
-type conditions struct {
-	clauses []string
-	args    []any
-	// first and last bound the numbers of the runs that can match.
-	first, last int64
-}
-
-// add appends a condition in which %s stands for the value's parameter.
-func (c *conditions) add(clause string, value any) {
-	c.clauses = append(c.clauses, fmt.Sprintf(clause, c.parameter(value)))
-}
-
-func (c *conditions) parameter(value any) string {
-	c.args = append(c.args, value)
-	return fmt.Sprintf("$%d", len(c.args))
-}
-
-func (c *conditions) where() string {
-	if len(c.clauses) == 0 {
-		return ""
-	}
-	return "WHERE " + strings.Join(c.clauses, " AND ")
 }
 
 func (tx *Tx) runConditions(filter RunFilter) (*conditions, error) {
