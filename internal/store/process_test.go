@@ -15,7 +15,7 @@ func TestProcess_OneThatIsSeenJustBeforeItTakesItsLockIsAliveAfterwards(t *testi
 	t.Parallel()
 	watcher, err := registerProcess(t.TempDir())
 	require.NoError(t, err)
-	defer watcher.unregister()
+	defer func() { require.NoError(t, watcher.unregister()) }()
 	starting, dead := filepath.Join(watcher.dir, "starting"), filepath.Join(watcher.dir, "dead")
 	require.NoError(t, os.WriteFile(starting, nil, 0o600))
 	require.NoError(t, os.WriteFile(dead, nil, 0o600))
@@ -28,6 +28,6 @@ func TestProcess_OneThatIsSeenJustBeforeItTakesItsLockIsAliveAfterwards(t *testi
 
 	lock := flock.New(starting, flock.SetFlag(os.O_RDONLY)) // the file that it made, not a new one
 	require.NoError(t, lock.Lock())
-	defer lock.Unlock()
+	defer func() { require.NoError(t, lock.Unlock()) }()
 	assert.True(t, watcher.alive("starting"))
 }
