@@ -154,8 +154,7 @@ tasks:
   - {id: final, agent_id: analyst, prompt_template: "Do {name}", depends_on: [draft]}
 `)
 	d.save(`{"prompt":"","preset_name":"two","watchlist":["AAPL","MSFT"],"watchlist_var":"name"}`)
-	first := d.fire(slot)
-	require.Less(t, d.Do(http.MethodDelete, "/swarm/runs/"+first.RunIDs[0], "").Status, 300)
+	d.fire(slot)
 	second := d.fire(slot.Add(day))
 
 	asked := string(d.Model.Calls("AAPL")[1].Body)

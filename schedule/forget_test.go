@@ -68,8 +68,8 @@ func TestDelete_LaterBriefsNeitherKeepNorPassOnTheRunsText(t *testing.T) {
 	d, morning := newNamingDesk(t)
 	d.saveWatchlist("AAPL", newHook(t).destination())
 	var ids []string
-	for n := range time.Duration(2) {
-		ids = append(ids, d.fire(slot.Add(n*day)).RunIDs...)
+	for n := range 2 {
+		ids = append(ids, d.fire(slot.AddDate(0, 0, n)).RunIDs...)
 		d.drain()
 		morning.Add(1)
 	}
