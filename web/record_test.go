@@ -18,6 +18,7 @@ import (
 	"bullpen/internal/browsertest"
 	"bullpen/internal/config"
 	"bullpen/internal/modeltest"
+	"bullpen/internal/pgtest"
 	"bullpen/internal/research"
 	"bullpen/web/api"
 )
@@ -102,6 +103,29 @@ func TestRecord_ACallSettlesOnItsFifthCloseAndStaysOutOfPrompts(t *testing.T) {
 	b.call("desk", "BOLT", "BUY", "")
 	after := b.settled("").Total
 	assert.Equal(t, []int{2, 1, 0}, []int{after.Calls, after.Open, after.Settled}, "a deleted run leaves the sums")
+}
+
+func TestRecord_AnotherMachineSeesCallsComeSettleAndGo(t *testing.T) {
+	t.Parallel()
+	pgtest.Need(t)
+	b := newScoreboard(t)
+	other := b.Peer()
+	seen := func() []int {
+		total := apptest.Decode[api.Record](t, other.Get("/swarm/record")).Total
+		return []int{total.Calls, total.Open, total.Settled}
+	}
+	first := b.call("desk", "ACME", "BUY", "")
+	assert.Equal(t, []int{1, 1, 0}, seen())
+
+	b.setDay(7)
+	b.importCloses("SPY", 100, 100, 101, 101, 102)
+	b.importCloses("ACME", 101, 102, 103, 104, 117.3)
+	b.settled("")
+	assert.Equal(t, []int{1, 0, 1}, seen())
+
+	require.NoError(t, b.App.DeleteRun(t.Context(), first))
+	b.call("desk", "BOLT", "BUY", "")
+	assert.Equal(t, []int{1, 1, 0}, seen(), "as many calls as before, but another")
 }
 
 func TestRecord_TheServerSettlesCallsByItself(t *testing.T) {
