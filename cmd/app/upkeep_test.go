@@ -136,9 +136,10 @@ func TestRestore_RefusesABadFileAndKeepsWhatItReplaces(t *testing.T) {
 	require.NoError(t, err)
 	for name, content := range map[string]string{"empty": "", "text": strings.Repeat("text ", 999), "half": string(good[:len(good)/2])} {
 		in.write(name, content)
-		refusal := in.run("restore", name).stderr
-		assert.Contains(t, refusal, "nothing was changed", name)
-		assert.NotContains(t, refusal, "start afresh", name)
+		refusal := in.run("restore", name)
+		assert.Equal(t, 2, refusal.code, "%s: %s", name, refusal.stderr)
+		assert.Contains(t, refusal.stderr, "nothing was changed", name)
+		assert.NotContains(t, refusal.stderr, "start afresh", name)
 	}
 	in.must("show", id)
 

@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 
@@ -79,7 +78,7 @@ func changeFile(ctx context.Context, path string, change func(*sql.Tx) error) (e
 func (db database) format(ctx context.Context) (format int64, err error) {
 	err = diagnose(db.QueryRowContext(ctx, `SELECT MAX(version_id) FROM goose_db_version`).Scan(&format))
 	if err != nil && !errors.Is(err, ErrDamaged) && !errors.Is(err, ErrUnavailable) {
-		err = fmt.Errorf("it cannot be read as a database of Bullpen's: %w", err)
+		err = research.Errorf(research.FaultInvalid, "it cannot be read as a database of Bullpen's: %v", err)
 	}
 	return format, err
 }

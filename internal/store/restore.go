@@ -82,7 +82,7 @@ func (r *Restored) withStaged(ctx context.Context, dir, backup string, use func(
 	return withScratchFile(dir, func(staged string) error {
 		if err := r.stage(ctx, dir, source, staged); err != nil {
 			if err = diagnose(err); errors.Is(err, ErrDamaged) { // whose advice is for the database in use
-				err = errors.New("it is damaged, or is not a file that bullpen backup made")
+				err = research.Errorf(research.FaultInvalid, "it is damaged, or is not a file that bullpen backup made")
 			}
 			return fmt.Errorf("nothing was changed, because %s cannot be used: %w", backup, err)
 		}
