@@ -14,7 +14,8 @@ import (
 // MaxBytes is the longest text that is formatted.
 const MaxBytes = 1 << 20
 
-// maxMarks bounds the brackets and emphasis signs between two blank lines.
+// maxMarks bounds the brackets and emphasis signs between two blank lines. A stretch costs the
+// square of its marks, and all stretches together may cost as much as that one.
 const maxMarks = 10_000
 
 // maxNesting bounds quotations and lists within each other.
@@ -29,13 +30,13 @@ func withinLimits(source string) bool {
 	if len(source) > MaxBytes {
 		return false
 	}
-	marks := 0
+	marks, spent := 0, 0
 	for line := range strings.Lines(source) {
 		if strings.Trim(line, " \t\r\n") == "" {
-			marks = 0
+			marks, spent = 0, spent+marks*marks
 		}
 		marks += strings.Count(line, "[") + strings.Count(line, "*") + strings.Count(line, "_")
-		if marks > maxMarks || len(line) > maxNesting && deepNesting().MatchString(line) {
+		if marks > maxMarks || spent+marks*marks > maxMarks*maxMarks || len(line) > maxNesting && deepNesting().MatchString(line) {
 			return false
 		}
 	}

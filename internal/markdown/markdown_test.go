@@ -65,9 +65,10 @@ func TestHTML_ImageBecomesALink(t *testing.T) {
 
 func TestHTML_PastALimitShowsPlainText(t *testing.T) {
 	for name, source := range map[string]string{
-		"size":    strings.Repeat("**a**\n\n", MaxBytes/7+1),
-		"nesting": strings.Repeat("> ", 20_000) + "<b>",
-		"marks":   strings.Repeat("[a](", 20_000),
+		"size":                     strings.Repeat("**a**\n\n", MaxBytes/7+1),
+		"nesting":                  strings.Repeat("> ", 20_000) + "<b>",
+		"marks":                    strings.Repeat("[a](", 20_000),
+		"marks in many paragraphs": strings.Repeat(strings.Repeat("[a](", 9_000)+"\n\n", 20),
 	} {
 		assert.Equal(t, source, parse(t, source).Children().Filter("pre").Text(), name)
 	}

@@ -12,6 +12,7 @@ import (
 	"time"
 	_ "time/tzdata" // bars are dated in their exchange's zone, wherever the server runs
 
+	"golang.org/x/sync/semaphore"
 	"golang.org/x/sync/singleflight"
 	"golang.org/x/time/rate"
 
@@ -88,8 +89,8 @@ type Client struct {
 	pages   *http.Client
 	cache   *cache
 	flights singleflight.Group
-	// filingTurns holds a place for each reply of the SEC's that is being read.
-	filingTurns chan struct{}
+	// largeTurns holds a place for each reply that is being read and may take much memory.
+	largeTurns *semaphore.Weighted
 	// alive outlasts any one asker, since others may be waiting for the same fetch.
 	alive context.Context
 	stop  context.CancelFunc
@@ -109,7 +110,7 @@ func New(options Options) *Client {
 	options.UserAgent = cmp.Or(options.UserAgent, "Mozilla/5.0 (compatible; Bullpen)")
 	jar, _ := cookiejar.New(nil) // never fails
 	c := &Client{
-		options: options, gates: map[ID]*gate{}, cache: &cache{}, pages: guardedClient(options.MayDial), filingTurns: make(chan struct{}, filingsAtOnce),
+		options: options, gates: map[ID]*gate{}, cache: &cache{}, pages: guardedClient(options.MayDial), largeTurns: semaphore.NewWeighted(largeAtOnce),
 		http: &http.Client{Jar: jar, Timeout: requestPatience, Transport: options.Transport},
 	}
 	c.alive, c.stop = context.WithCancel(context.Background())

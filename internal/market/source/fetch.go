@@ -23,8 +23,9 @@ import (
 const (
 	requestPatience = 30 * time.Second
 	maxReplyBytes   = 8 << 20
-	maxFilingBytes  = 64 << 20 // only the SEC sends so much, and its replies take turns
-	filingsAtOnce   = 2
+	maxFilingBytes  = 64 << 20 // only the SEC sends so much
+	largeReplyBytes = 1 << 20
+	largeAtOnce     = 2
 	maxTries        = 3
 	firstPause      = 500 * time.Millisecond
 	longestPause    = 5 * time.Second // a source that asks for more is left alone instead
@@ -49,18 +50,11 @@ type request struct {
 // fetch makes a request and reads its reply. Many sources fail with status 200, so an error from
 // read that is not ErrNoData counts against the source, and the reply is not kept.
 func fetch[T any](ctx context.Context, c *Client, r request, read func([]byte) (T, error)) (value T, err error) {
-	if r.source == SEC {
-		select {
-		case c.filingTurns <- struct{}{}:
-			defer func() { <-c.filingTurns }()
-		case <-ctx.Done():
-			return value, ctx.Err()
-		}
-	}
-	body, err := c.download(ctx, r)
+	body, done, err := c.downloadInTurn(ctx, r)
 	if err != nil {
 		return value, err
 	}
+	defer done()
 	if safejson.TooDeep(body) {
 		err = errors.New("it is nested too deep")
 	} else if value, err = read(body); err == nil || errors.Is(err, ErrNoData) {
@@ -72,6 +66,26 @@ func fetch[T any](ctx context.Context, c *Client, r request, read func([]byte) (
 	}
 	c.gates[r.source].record(c.options.Now(), err)
 	return value, err
+}
+
+// downloadInTurn lets only a few large replies be read at once, since each takes many times its
+// size in memory. The SEC's are large enough to wait before they are even fetched.
+func (c *Client) downloadInTurn(ctx context.Context, r request) (body []byte, done func(), err error) {
+	if r.source != SEC {
+		if body, err = c.download(ctx, r); err != nil || len(body) < largeReplyBytes {
+			return body, func() {}, err
+		}
+	}
+	if err := c.largeTurns.Acquire(ctx, 1); err != nil {
+		return nil, nil, err
+	}
+	done = func() { c.largeTurns.Release(1) }
+	if r.source == SEC {
+		if body, err = c.download(ctx, r); err != nil {
+			done()
+		}
+	}
+	return body, done, err
 }
 
 // fetchJSON is fetch for a reply that decodes into Reply.

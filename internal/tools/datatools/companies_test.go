@@ -64,6 +64,13 @@ func TestFilings_ReachOlderPagesAndHideLaterOnes(t *testing.T) {
 	holds(t, newDesk(t, d.replies).failure("get_filings", `{"symbol":"ACME"}`), "source unavailable", "BULLPEN_SEC_CONTACT")
 }
 
+func TestFilings_AFailedCallGivesBackItsTurn(t *testing.T) {
+	d := newDesk(t, replies{"sec company_tickers.json": "500 "})
+	for range 5 {
+		holds(t, d.failure("get_filings", `{"symbol":"ACME"}`), "SEC EDGAR answered 500")
+	}
+}
+
 func informationTable(rows ...string) string {
 	text := `<n:informationTable xmlns:n="http://www.sec.gov/edgar/document/thirteenf/informationtable">`
 	for _, row := range rows {
