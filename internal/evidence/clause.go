@@ -14,8 +14,9 @@ type clause struct {
 	moves bool
 }
 
-func clausesOf(tokens []token) []clause {
-	clauses := make([]clause, 0, 4)
+func clausesOf(tokens []token) []clause { return appendClauses(make([]clause, 0, 4), tokens) }
+
+func appendClauses(clauses []clause, tokens []token) []clause {
 	c, between := clause{}, false
 	cut := func(end int, next clause) {
 		if c.tokens = tokens[c.first:end]; len(c.tokens) > 0 {

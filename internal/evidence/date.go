@@ -297,3 +297,9 @@ func namedPeriodAt(text string, at int) (p period, end int) {
 	}
 	return p, end
 }
+
+// mayNamePeriod reports whether a word in lower case may begin "fiscal 2025" or "second quarter".
+func mayNamePeriod(text string, at int) bool {
+	_, found := skip(text, at, "fy", "fi", "second", "third", "fourth")
+	return found
+}

@@ -50,15 +50,26 @@ func termsOf(tokens []token) (terms []term) {
 		terms = make([]term, 0, len(tokens)/2+1)
 	}
 	for i := range tokens {
-		if t := &tokens[i]; t.kind == wordToken && !t.is(filler) {
+		switch t := &tokens[i]; {
+		case t.kind != wordToken || t.is(filler):
+		case t.stem != 0:
+			terms = with(terms, t.stem)
+		default:
 			for word := range strings.SplitSeq(usualName(t.word), "_") {
-				if stem := term(maphash.String(termSeed, stemOf(word))); !slices.Contains(terms, stem) {
-					terms = append(terms, stem)
-				}
+				terms = with(terms, termOf(word))
 			}
 		}
 	}
 	return terms
+}
+
+func termOf(word string) term { return term(maphash.String(termSeed, stemOf(word))) }
+
+func with(terms []term, t term) []term {
+	if slices.Contains(terms, t) {
+		return terms
+	}
+	return append(terms, t)
 }
 
 // stemOf is enough to make one word of "liability" and "liabilities", or "amortised" and "amortization".

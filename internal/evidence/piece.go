@@ -46,6 +46,7 @@ type reader struct {
 	text    string
 	scratch []token
 	tokens  []token
+	clauses []clause
 	names   map[string]label // a filing's tables repeat their rows and headings
 }
 
@@ -65,7 +66,7 @@ func indexPiece(evidence research.Evidence) *piece {
 		at += length + 1
 		p.lines = append(p.lines, uint32(at))
 	}
-	p.cells = make([]cell, 0, min(len(r.text)/10, maxValues))
+	p.cells = make([]cell, 0, min(len(r.text)/10, 4*len(p.lines)+strings.Count(r.text, ","), maxValues))
 	p.labels = slices.Grow(p.labels, min(len(p.lines)+strings.Count(r.text, " ")/12, maxValues/5)+8) // a row, or a number in prose
 	var places narrowing
 	r.text, places = narrowed(r.text)

@@ -31,7 +31,8 @@ func (r *reader) readProse(s span) {
 
 func (r *reader) readSentence(tokens []token) {
 	around := surroundings{termsOf(tokens), senseOf(tokens).fields}
-	clauses, paired := clausesOf(tokens), pairedDates(tokens)
+	r.clauses = appendClauses(r.clauses[:0], tokens)
+	clauses, paired := r.clauses, pairedDates(tokens)
 	for at, c := range clauses {
 		for i := range c.tokens {
 			t := &c.tokens[i]

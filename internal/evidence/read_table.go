@@ -41,7 +41,7 @@ func (r *reader) newGrid(s *section, line span, next, to int) *grid {
 	const lookAhead = 12
 	text := r.text[line.start:line.end]
 	for _, separator := range separators {
-		if !strings.Contains(text, separator) || separator == "," && !separatesByComma(text) {
+		if !strings.Contains(text, separator) || separator == ", " && strings.HasSuffix(text, ".") && strings.Contains(text, ". ") || separator == "," && !separatesByComma(text) {
 			continue
 		}
 		g := &grid{separator: separator, symbolColumn: -1, cells: split(nil, r.text, line, separator)}

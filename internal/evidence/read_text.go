@@ -112,7 +112,7 @@ func (r *reader) readLine(s *section, line span) {
 	if !hasDigit(text) {
 		return
 	}
-	if colon := strings.IndexAny(head(text, maxLabelBytes), ":："); colon > 0 {
+	if colon := strings.IndexFunc(head(text, maxLabelBytes), func(r rune) bool { return r == ':' || r == '：' }); colon > 0 {
 		after, _ := skip(r.text, line.start+colon, ":", "：")
 		value := trimmed(r.text, span{after, line.end})
 		if n, found := r.wholeNumber(value, false); found && !continuesName(r.text, line.start+colon) {

@@ -116,9 +116,14 @@ func (l *Library) rivalOf(c *claim, m match) (rival entry) {
 	var buffer [16]reading
 	readings := c.readings(m.piece, buffer[:0])
 	best, agreeing := own, own
+	var row *label
+	var onRow wordSet
 	for at := max(m.place-rivalReach, 0); at < min(m.place+rivalReach, len(m.piece.cells)); at++ {
 		e := m.piece.entryAt(at)
-		if w.on(e)&w.subject&^own == 0 {
+		if e.row != row {
+			row, onRow = e.row, w.in(e.row.terms, e.row.fields)
+		}
+		if onRow&w.subject&^own == 0 && (len(e.column.terms) == 0 || w.on(e)&w.subject&^own == 0) {
 			continue
 		}
 		words := w.around(e)

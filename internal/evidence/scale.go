@@ -41,6 +41,9 @@ func hanScaleAt(text string, at int) (scale int8, end int) {
 // A scale word that follows an amount belongs to that amount alone.
 func scalesIn(text string) (found scales) {
 	for at := 0; at < len(text); at++ {
+		if c := text[at]; c < 'A' && c != '0' {
+			continue
+		}
 		scale, end := hanScaleAt(text, at)
 		before := text[:at]
 		switch {
@@ -67,14 +70,14 @@ func scalesIn(text string) (found scales) {
 }
 
 func captionScale(before, word, after string) int8 {
-	if len(word) > 3 && currencyNamed(word[:3]) != noCurrency { // USDm
+	if len(word) > 3 && isUpper(word[0]) && currencyNamed(word[:3]) != noCurrency { // USDm
 		return scaleNamed(strings.ToLower(word[3:]))
 	}
-	if strings.IndexByte("kmbt", word[0]|0x20) < 0 {
+	if first := word[0] | 0x20; first != 'k' && first != 'm' && first != 'b' && first != 't' || endsWithAmount(before) {
 		return 0
 	}
 	scale := scaleNamed(strings.ToLower(word))
-	if scale == 0 || endsWithAmount(before) {
+	if scale == 0 {
 		return 0
 	}
 	before = strings.ToLower(strings.TrimRight(before[max(len(before)-16, 0):], " '’"))

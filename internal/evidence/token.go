@@ -25,6 +25,8 @@ type token struct {
 	kind       tokenKind
 	start, end int
 	word       string // in lower case
+	// stem is set for a word of plain letters with no special sense, as most of a filing's are.
+	stem term
 	sense
 	number
 	date period
@@ -51,6 +53,11 @@ func tokenize(tokens []token, text string, from, to int) []token {
 	for at := from; at < to; {
 		if text[at] == ' ' {
 			at++
+			continue
+		}
+		if c := text[at]; 'a' <= c && c <= 'z' && !mayNamePeriod(text, at) { // most words
+			tokens = append(tokens, wordAt(text, at))
+			at = tokens[len(tokens)-1].end
 			continue
 		}
 		next, found := tokenAt(text, at, from)
@@ -88,18 +95,17 @@ func withoutLedgerBrackets(tokens []token) []token {
 func tokenAt(text string, at, from int) (t token, found bool) {
 	r, size := utf8.DecodeRuneInString(text[at:])
 	t = token{start: at, end: at + size}
-	if c := text[at]; 'a' <= c && c <= 'z' && c != 'f' && c != 's' && c != 't' { // most words, and no "fiscal" or "second quarter"
-		return wordAt(text, at), true
-	}
 	if isDigit(text[at]) || isLetter(text[at]) {
 		if t.date, t.end, found = dateAt(text, at); found {
 			t.kind = dateToken
 			return t, true
 		}
 	}
-	if t.number, t.end, found = numberAt(text, at, from); found {
-		t.kind = numberToken
-		return t, true
+	if r != ',' {
+		if t.number, t.end, found = numberAt(text, at, from); found {
+			t.kind = numberToken
+			return t, true
+		}
 	}
 	t.end = at + size
 	switch {
@@ -161,7 +167,11 @@ func wordAt(text string, at int) token {
 	}
 	t := token{start: at, end: end, word: strings.ToLower(text[at:end])}
 	senses := vocabulary()
-	t.sense = senses[t.word]
+	known := false
+	if t.sense, known = senses[t.word]; !known && lettersEnd(t.word, 0) == len(t.word) {
+		t.stem = termOf(t.word)
+		return t
+	}
 	if t.word == "may" && text[at] == 'M' {
 		t.sense = sense{}
 	}
