@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"bullpen/internal/research"
+	"bullpen/internal/tools"
 )
 
 // converse takes turns until it returns an *ending, or the error that interrupted it.
@@ -40,6 +41,10 @@ func (a *agent) speak(ctx context.Context) error {
 		a.emit(research.EventToolCall, research.EventData{
 			Tool: call.Name, CallID: call.ID, Iteration: a.attempt.Iterations, Arguments: a.previewArguments(call.Arguments),
 		})
+	}
+	if len(reply.ToolCalls) == 1 && reply.ToolCalls[0].Name == tools.WriteFile {
+		// Writing a file is nothing but a commit, so it shares the reply's.
+		return a.answerCalls(context.WithoutCancel(ctx))
 	}
 	return a.save(ctx)
 }
