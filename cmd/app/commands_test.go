@@ -219,7 +219,7 @@ func TestProgress_RedrawsLiveLinesInATerminal(t *testing.T) {
 	view := &progress{out: &screen, terminal: true}
 	view.show(api.Event{Type: research.EventTaskStarted, TaskID: new("a")})
 	view.show(api.Event{Type: research.EventWorkerText, TaskID: new("a"), Data: research.EventData{Content: "Orders\nheld\x1b[31m"}})
-	assert.Contains(t, screen.String(), "Orders held[31m")
+	assert.Contains(t, screen.String(), "Orders held [31m")
 
 	screen.Reset()
 	view.show(api.Event{Type: research.EventTaskCompleted, TaskID: new("a")})
