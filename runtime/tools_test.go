@@ -104,6 +104,25 @@ func TestTools_ReadAncestorsFilesButNotOtherTasks(t *testing.T) {
 	assert.Contains(t, results[2].Content, "there is no file aside/report.md here; you can read: a/report.md, b/report.md")
 }
 
+func TestReadFile_AMissNamesOnlyTheNearestFilesOfALongChain(t *testing.T) {
+	t.Parallel()
+	tasks := []string{"t0"}
+	for i := 1; i <= 45; i++ {
+		tasks = append(tasks, fmt.Sprintf("t%d: t%d", i, i-1))
+	}
+	s := apptest.Start(t, func(call modeltest.Call) modeltest.Answer {
+		if call.Task() != "t45" {
+			return modeltest.Diligent(call)
+		}
+		return turns(modeltest.Use("read_file", `{"path":"notes.md"}`), findings)(call)
+	})
+	s.Wait(s.StartRun(app.RunRequest{YAML: apptest.Team("", tasks...)}))
+
+	result := s.Model.Calls("t45")[1].Messages[3].Content
+	assert.Contains(t, result, "t44/report.md")
+	assert.NotContains(t, result, "t0/report.md")
+}
+
 func TestEvidence_SameRequestIsFetchedOnceInARun(t *testing.T) {
 	t.Parallel()
 	var fetches atomic.Int32

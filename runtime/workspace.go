@@ -3,6 +3,7 @@ package runtime
 import (
 	"context"
 	"io/fs"
+	"slices"
 
 	"bullpen/internal/research"
 	"bullpen/internal/store"
@@ -41,23 +42,23 @@ func (w workspace) read(ctx context.Context, key store.AttemptKey, path string) 
 	return file.Content, err
 }
 
-func (w workspace) List(ctx context.Context) ([]string, error) {
+func (w workspace) List(ctx context.Context, enough int) ([]string, error) {
 	if w.board != nil {
 		return w.listShared(ctx)
 	}
-	files, err := w.Store.Artifacts(ctx, w.runID)
-	accepted := map[string]int{} // each ancestor's attempt
+	attempts := []store.AttemptKey{w.key}
 	for ancestor := range w.graph.ancestors(w.task.ID) {
-		accepted[ancestor.ID] = ancestor.LastAttempt().Number
+		attempts = append(attempts, store.AttemptKey{RunID: w.runID, TaskID: ancestor.ID, Attempt: ancestor.LastAttempt().Number})
 	}
+	files, err := w.Store.ArtifactsOf(ctx, attempts, enough)
 	var own, upstream []string
 	for _, file := range files {
-		switch {
-		case file.TaskID == w.key.TaskID && file.Attempt == w.key.Attempt:
+		if file.TaskID == w.key.TaskID {
 			own = append(own, file.Path)
-		case file.Attempt == accepted[file.TaskID]:
+		} else {
 			upstream = append(upstream, file.TaskID+"/"+file.Path)
 		}
 	}
+	slices.Sort(upstream)
 	return append(own, upstream...), err
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -9,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -68,6 +70,19 @@ func TestBackup_RoundTripWhileServing(t *testing.T) {
 	assert.Contains(t, in.must("list", "-q", "orders"), kept)
 	assert.Regexp(t, `reader +read-only`, in.must("tokens"))
 	in.finishRun()
+}
+
+func TestBackup_ClearsTheCopyThatAKilledOneLeft(t *testing.T) {
+	t.Parallel()
+	data := t.TempDir()
+	in := install(t, modeltest.Diligent).with("BULLPEN_DATA=" + data)
+	in.finishRun()
+	abandoned, busy := filepath.Join(data, "copying-1"), filepath.Join(data, "copying-2")
+	require.NoError(t, errors.Join(os.Mkdir(abandoned, 0o700), os.Mkdir(busy, 0o700), os.Chtimes(abandoned, time.Time{}, time.Now().AddDate(0, 0, -2))))
+
+	in.must("backup", "saved.db")
+	assert.NoDirExists(t, abandoned)
+	assert.DirExists(t, busy)
 }
 
 func TestBackup_HoldsNoSecretThatItsOwnFolderAloneCannotRestore(t *testing.T) {

@@ -31,6 +31,20 @@ func (s *Store) Artifacts(ctx context.Context, runID string) ([]research.Artifac
 	})
 }
 
+// ArtifactsOf lists the files of some attempts, in their order, and stops once it has enough.
+func (s *Store) ArtifactsOf(ctx context.Context, attempts []AttemptKey, enough int) ([]research.Artifact, error) {
+	return read(ctx, s, func(tx *Tx) (all []research.Artifact, err error) {
+		for _, key := range attempts {
+			files, err := list(tx, artifactFields, `SELECT `+artifactColumns+` FROM artifacts
+				WHERE run_id = $1 AND task_id = $2 AND attempt = $3 ORDER BY path`, key.RunID, key.TaskID, key.Attempt)
+			if all = append(all, files...); err != nil || len(all) >= enough {
+				return all, err
+			}
+		}
+		return all, nil
+	})
+}
+
 func (tx *Tx) artifacts(runID string) ([]research.Artifact, error) {
 	return list(tx, artifactFields, `SELECT `+artifactColumns+` FROM artifacts WHERE run_id = $1 ORDER BY task_id, attempt, path`, runID)
 }

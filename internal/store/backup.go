@@ -6,6 +6,8 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
+	"time"
 
 	"bullpen/internal/research"
 )
@@ -44,12 +46,26 @@ func readFile(path string) (database, error) {
 	return database{DB: file.db}, nil
 }
 
+const scratchPrefix = "copying-"
+
+// removeAbandonedScratch clears the whole copies that killed backups and restores left behind.
+func removeAbandonedScratch(dir string) {
+	const abandoned = 24 * time.Hour
+	entries, _ := os.ReadDir(dir) // what cannot be removed now is tried again next time
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && entry.IsDir() && strings.HasPrefix(entry.Name(), scratchPrefix) && time.Since(info.ModTime()) > abandoned {
+			_ = os.RemoveAll(filepath.Join(dir, entry.Name()))
+		}
+	}
+}
+
 // withScratchFile lends out a file name in a private folder, and then removes all that is there.
 func withScratchFile(dir string, use func(path string) error) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
-	folder, err := os.MkdirTemp(dir, "copying-")
+	removeAbandonedScratch(dir)
+	folder, err := os.MkdirTemp(dir, scratchPrefix)
 	if err != nil {
 		return err
 	}

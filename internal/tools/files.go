@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 	"path"
 	"strings"
 	"unicode"
@@ -32,8 +33,12 @@ type Files interface {
 	// Upstream reads a file of a task that this one builds on.
 	Upstream(ctx context.Context, taskID, path string) ([]byte, error)
 	// List names every readable file: the task's own as path, and the others as task/path.
-	List(ctx context.Context) ([]string, error)
+	// Once it has enough, it may leave out those of the farthest tasks.
+	List(ctx context.Context, enough int) ([]string, error)
 }
+
+// AllFiles asks Files.List for every name.
+const AllFiles = math.MaxInt
 
 type fileResult struct {
 	Status       string  `json:"status"`
@@ -89,14 +94,14 @@ func explainMissing(ctx context.Context, files Files, name string, err error) er
 	if !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	names, err := files.List(ctx)
+	const most = 40
+	names, err := files.List(ctx, most+1)
 	if err != nil {
 		return err
 	}
 	if len(names) == 0 {
 		return fmt.Errorf("there is no file %s, nor any other yet", name)
 	}
-	const most = 40
 	if len(names) > most {
 		names = append(names[:most], "…")
 	}

@@ -59,7 +59,7 @@ func matching(ctx context.Context, files Files, pattern string) ([]string, error
 	if err != nil {
 		return nil, err
 	}
-	names, err := files.List(ctx)
+	names, err := files.List(ctx, AllFiles)
 	return slices.DeleteFunc(names, func(name string) bool { return !Covers(patterns, name) && !Covers(patterns, path.Base(name)) }), err
 }
 

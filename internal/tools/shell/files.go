@@ -30,7 +30,7 @@ type files map[string][]byte
 
 // gather reads what the task itself may read, and the evidence that it asked for.
 func gather(ctx context.Context, env tools.Env, evidenceIDs []string) (files, error) {
-	names, err := env.Files.List(ctx)
+	names, err := env.Files.List(ctx, tools.AllFiles)
 	if err != nil {
 		return nil, err
 	}

@@ -26,7 +26,7 @@ import (
 
 type noFiles struct{ tools.Files }
 
-func (noFiles) List(context.Context) ([]string, error) { return nil, nil }
+func (noFiles) List(context.Context, int) ([]string, error) { return nil, nil }
 
 type outcome struct {
 	Status, Error, Stdout, Stderr string
