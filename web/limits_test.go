@@ -28,7 +28,7 @@ func TestLimits_ARefusalNamesTheLimit(t *testing.T) {
 		{"/swarm/runs", `{"preset_name":"analyst","user_vars":{"question":"?"},"attachments":[` + strings.Repeat(`{"name":"a"},`, 100) + `{"name":"a"}]}`, 400, "at most 100 attachments"},
 		{"/data/prices/A", "Date,Close" + strings.Repeat("\n", 2_000_000) + "1", 422, "more than 2000000 lines"},
 		{"/data/prices/A", "Date,Close" + strings.Repeat(",", 20_000), 422, "more than 20000 columns"},
-		{"/data/prices/A", "Date,Close" + strings.Repeat("\n1,1", 100_001), 422, "more than 100000 rows for one symbol"},
+		{"/data/prices/A", "Date,Close" + strings.Repeat("\n1,1", 1_000_001), 422, "more than 1000000 rows for one symbol"},
 		{"/scheduled-runs", `{"prompt":"Do","schedule":"0 8 * * *","watchlist":["AAPL","185.25"]}`, 422, "is a number"},
 	} {
 		response := s.Do(http.MethodPost, test.path, test.body, "Content-Type", "application/x-www-form-urlencoded")

@@ -167,7 +167,7 @@ func wordAt(text string, at int) token {
 	}
 	t := token{start: at, end: end, word: strings.ToLower(text[at:end])}
 	senses := vocabulary()
-	known := false
+	var known bool
 	if t.sense, known = senses[t.word]; !known && lettersEnd(t.word, 0) == len(t.word) {
 		t.stem = termOf(t.word)
 		return t
