@@ -61,8 +61,6 @@ func TestFill(t *testing.T) {
 	} {
 		assert.Equal(t, want, p.Fill(template, vars, "see {target}"))
 	}
-	assert.True(t, UsesUpstream("a {upstream_context}"))
-	assert.False(t, UsesUpstream("a {{upstream_context}}"))
 }
 
 func TestFill_CannotMultiplyItsInputWithoutBound(t *testing.T) {

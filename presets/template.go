@@ -104,13 +104,3 @@ func (p *Preset) filledBytes(vars research.Vars) (total int) {
 func (p *Preset) declares(name string) bool {
 	return slices.ContainsFunc(p.Variables, func(v Variable) bool { return v.Name == name })
 }
-
-// UsesUpstream reports whether a prompt says where the reports of earlier tasks go.
-func UsesUpstream(template string) bool {
-	for p := range placeholders(template) {
-		if p.name == upstreamName && !p.literal {
-			return true
-		}
-	}
-	return false
-}
