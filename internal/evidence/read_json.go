@@ -43,8 +43,8 @@ func (r *reader) readJSON(value []byte, offset int, s section) {
 		at, first := span{end - len(tokens.Value), end}, len(j.cells)
 		switch {
 		case tokens.Delim == '[' && j.readFlatArray(top, at.start):
-			for tokens.Delim != ']' {
-				tokens.Next()
+			for tokens.Next() && tokens.Delim != ']' {
+				continue // its members have been read
 			}
 		case tokens.Delim == '{' || tokens.Delim == '[':
 			j.enter(tokens.Delim == '[')
